@@ -1,0 +1,1 @@
+"""Teach word vectors what a knowledge base knows, and see what changed."""

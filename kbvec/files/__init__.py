@@ -1,0 +1,1 @@
+"""File plumbing that every reader and writer shares."""

@@ -1,0 +1,10 @@
+"""How long work reports its progress."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]
+"""Called on the caller's thread with a step's name, the units done and the units in all."""
+
+
+def silent(step: str, done: int, total: int) -> None:
+    """The default `Progress`: show nothing."""
