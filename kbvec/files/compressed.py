@@ -17,7 +17,9 @@ def _open_zip(path: Path) -> IO[bytes]:
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/")]
         if len(names) != 1:
-            raise KbvecError(f"{path} holds {len(names)} files. Unpack it and name the one to read.")
+            raise KbvecError(
+                f"{path} holds {len(names)} files. Unpack it and name the one to read."
+            )
         return archive.open(names[0])
 
 

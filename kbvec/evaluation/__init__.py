@@ -1,0 +1,1 @@
+"""Benchmarks, scores with intervals, comparisons, leakage audits and tuning."""

@@ -1,0 +1,1 @@
+"""Typed, directed edges between words: WordNet, ConceptNet and users' files."""

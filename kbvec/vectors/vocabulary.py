@@ -1,0 +1,79 @@
+"""An ordered word list, and the look-up that forgives case and separators."""
+
+import difflib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from kbvec.errors import KbvecError
+
+
+def fold(word: str) -> str:
+    """The spelling that all of a word's case, space, hyphen and underscore variants share."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFC", word).replace("’", "'")
+    return word.lower().replace(" ", "_").replace("-", "_")
+
+
+def is_acronym(word: str) -> bool:
+    """Whether `word` has two or more letters and is all capitals, as ALL and AIDS are."""
+    return word.isupper() and sum(map(str.isalpha, word)) > 1
+
+
+class Vocabulary:
+    """Distinct words in row order."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(words)
+        self.index = dict(zip(self.words, range(len(self.words)), strict=True))
+        if len(self.index) != len(self.words):
+            word, times = Counter(self.words).most_common(1)[0]
+            raise KbvecError(f"The word {word!r} stands {times} times; each word needs one row.")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def _variants(self) -> dict[str, int]:
+        """The first row for each lower-cased or folded spelling that is not itself a word."""
+        unusual = [(word, row) for word, row in self.index.items() if fold(word) != word][::-1]
+        folded = {fold(word): row for word, row in unusual}
+        return folded | {word.lower(): row for word, row in unusual}
+
+    def find(self, word: str) -> int | None:
+        """The row of `word`: exact, then in another case, then with other separators."""
+        if (row := self.index.get(word)) is not None:
+            return row
+        for spelling in (word.strip().lower(), fold(word.strip())):
+            if (row := self.index.get(spelling)) is not None:
+                return row
+            if (row := self._variants.get(spelling)) is not None:
+                return row
+        return None
+
+    def find_all(self, words: Iterable[str]) -> np.ndarray:
+        """`find` for each word, as int32, with -1 for an unknown word."""
+        return np.array([-1 if (row := self.find(w)) is None else row for w in words], np.int32)
+
+    def require(self, word: str) -> int:
+        """`find`, but an unknown word is an error that suggests known ones."""
+        row = self.find(word)
+        if row is None:
+            close = self.suggest(word)
+            hint = f" Did you mean {', '.join(close)}?" if close else ""
+            raise KbvecError(f"{word!r} is not in the vocabulary.{hint}")
+        return row
+
+    def suggest(self, word: str, count: int = 5) -> list[str]:
+        """Known words that are spelled nearly like `word`, the closest first."""
+        typed = fold(word.strip())
+        first, last = typed[:1], typed[-2:]
+        candidates = [
+            known
+            for known in self.words
+            if abs(len(known) - len(typed)) <= 2 and (known[:1] == first or known[-2:] == last)
+        ]
+        return difflib.get_close_matches(typed, candidates, count, cutoff=0.7)
