@@ -118,7 +118,7 @@ def extract(folder: Path) -> KnowledgeBase:
 def main(folder: Path, out: Path = WORDNET) -> None:
     """Read NLTK's WordNet 3.0 in FOLDER, and write its tables and its licence."""
     out.mkdir(parents=True, exist_ok=True)
-    extract(folder.resolve()).write(out, compression_level=19)
+    extract(folder.resolve()).write(out, smallest=True)
     shutil.copyfile(folder / "LICENSE", out / "LICENSE")
 
 

@@ -1,7 +1,13 @@
 """The two kinds of benchmark: rated word pairs and multiple-choice questions."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
+
+from kbvec.vectors.vocabulary import Vocabulary, fold
 
 
 class Pair(NamedTuple):
@@ -18,20 +24,76 @@ class Question(NamedTuple):
     answer: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pairs:
     """Pairs rated for similarity, scored by Spearman's correlation with the cosines."""
 
     name: str
     items: tuple[Pair, ...]
 
+    @cached_property
+    def ratings(self) -> np.ndarray:
+        return np.array([pair.rating for pair in self.items], float)
 
-@dataclass(frozen=True, eq=False)
+    @property
+    def tested(self) -> list[tuple[str, str]]:
+        """The two words whose similarity each item is about."""
+        return [(pair.first, pair.second) for pair in self.items]
+
+    @property
+    def words(self) -> set[str]:
+        return {word for pair in self.tested for word in pair}
+
+    def rows(self, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of each pair's first and second word; -1 for an unknown word."""
+        rows = vocabulary.find_all(word for pair in self.tested for word in pair)
+        return rows[::2], rows[1::2]
+
+    def __repr__(self) -> str:
+        return f"<Pairs {self.name}: {len(self.items):,} pairs>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Questions:
-    """Questions, scored by the share answered correctly."""
+    """Questions, scored by the share answered correctly.
+
+    With `opposites`, the answer is the option least similar to the keyword.
+    """
 
     name: str
     items: tuple[Question, ...]
+    opposites: bool = False
+
+    @cached_property
+    def answers(self) -> np.ndarray:
+        return np.array([question.answer for question in self.items], np.int64)
+
+    @property
+    def tested(self) -> list[tuple[str, str]]:
+        """Each question's keyword and right answer."""
+        return [(item.keyword, item.options[item.answer]) for item in self.items]
+
+    @property
+    def words(self) -> set[str]:
+        return {word for item in self.items for word in (item.keyword, *item.options)}
+
+    def rows(self, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
+        """Keywords' and options' rows, each questions × most options; -1 is unknown or absent."""
+        width = max((len(item.options) for item in self.items), default=1)
+        options = np.full((len(self.items), width), -1, np.int32)
+        for row, item in zip(options, self.items, strict=True):
+            row[: len(item.options)] = vocabulary.find_all(item.options)
+        keywords = vocabulary.find_all(item.keyword for item in self.items)
+        return np.repeat(keywords[:, None], width, axis=1), options
+
+    def __repr__(self) -> str:
+        return f"<Questions {self.name}: {len(self.items):,} questions>"
 
 
 Benchmark = Pairs | Questions
+
+
+def fingerprints(benchmark: Benchmark) -> np.ndarray:
+    """A uint64 for each item, the same whatever its file, case or word order."""
+    texts = ("\t".join(sorted(map(fold, pair))).encode() for pair in benchmark.tested)
+    return np.frombuffer(b"".join(hashlib.sha256(text).digest()[:8] for text in texts), "<u8")

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from kbvec.display import summary_html
 from kbvec.errors import KbvecError
+from kbvec.files.parquet import read_table, write_table
 from kbvec.knowledge.relations import RELATIONS
 
 _LABEL = pa.dictionary(pa.int32(), pa.string())
@@ -170,23 +170,15 @@ class KnowledgeBase:
             }
         )
 
-    def write(self, folder: Path, *, compression_level: int = 3) -> None:
+    def write(self, folder: Path, *, smallest: bool = False) -> None:
         """Write `senses.parquet` and `edges.parquet` into an existing folder."""
-        for name, content in (("senses", self.senses), ("edges", self.edges)):
-            numbers = [field.name for field in content.schema if field.type == pa.int32()]
-            pq.write_table(
-                content,
-                folder / f"{name}.parquet",
-                compression="zstd",
-                compression_level=compression_level,
-                use_dictionary=[field.name for field in content.schema if field.type == _LABEL],
-                column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
-            )
+        write_table(self.senses, folder / "senses.parquet", smallest=smallest)
+        write_table(self.edges, folder / "edges.parquet", smallest=smallest)
 
     @staticmethod
     def read(senses: Path, edges: Path) -> "KnowledgeBase":
         """Read the two files that `write` made."""
-        return KnowledgeBase(*(pq.ParquetFile(p).read().combine_chunks() for p in (senses, edges)))
+        return KnowledgeBase(read_table(senses), read_table(edges))
 
     def __len__(self) -> int:
         return len(self.edges)

@@ -1,6 +1,7 @@
 """`Vectors`: a vocabulary and one float32 row for each word."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,9 +23,15 @@ class Neighbor(NamedTuple):
 
 
 class Vectors:
-    """Read-only word vectors. `name` labels them in results; `notices` says how they loaded."""
+    """Read-only word vectors. `notices` says how they loaded.
+
+    `name` and `stage` label them in results. `tuned_items` holds a fingerprint of each benchmark
+    item that their model's settings were chosen on, so that a score on those items says so.
+    """
 
     notices: tuple[str, ...] = ()
+    stage = "base"
+    tuned_items = np.empty(0, np.uint64)
 
     def __init__(
         self,
@@ -76,14 +83,31 @@ class Vectors:
         """Every row's dot product with each of `queries` (k × dim), as k × words."""
         return queries @ self.matrix.T
 
+    def labelled(self, name: str, stage: str, tuned_items: np.ndarray) -> "Vectors":
+        """The same rows, not copied, as a stage of a model."""
+        same = copy(self)
+        same.name, same.stage, same.tuned_items = name, stage, tuned_items
+        return same
+
     def __len__(self) -> int:
         return len(self.vocabulary)
 
+    def get(self, word: str) -> np.ndarray | None:
+        """A word's vector, or None."""
+        row = self.vocabulary.find(word)
+        return None if row is None else self.rows(np.array([row]))[0]
+
     def __contains__(self, word: str) -> bool:
-        return self.vocabulary.find(word) is not None
+        return self.get(word) is not None
 
     def __getitem__(self, word: str) -> np.ndarray:
-        return self.rows(np.array([self.vocabulary.require(word)]))[0]
+        vector = self.get(word)
+        if vector is None:
+            raise self.vocabulary.unknown(word)
+        return vector
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
 
     def cosines(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The cosine of each pair of row numbers, or NaN where either is -1."""
@@ -96,20 +120,34 @@ class Vectors:
         """The cosine of two words' vectors."""
         return float(unit(self[first]) @ unit(self[second]))
 
-    def nearest(self, indices: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The row numbers and cosines (each k × count) of k rows' nearest other rows."""
-        scores = self.products(unit(self.rows(indices)))
-        scores *= divide(1.0, self.lengths)
+    def nearest(
+        self, indices: np.ndarray, count: int, among: int | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The row numbers and cosines (each k × count) of k rows' nearest other rows.
+
+        `among` keeps the search to that many first rows, such as the words that a corpus had.
+        """
+        scores = self._cosines_to(self.rows(indices))
         scores[np.arange(len(indices)), indices] = -np.inf
-        best = top(scores, min(count, len(self) - 1))
+        scores = scores[:, :among]
+        best = top(scores, min(count, scores.shape[1] - 1))
         return best, np.take_along_axis(scores, best, -1)
 
     def neighbors(self, word: str, count: int = 10) -> list[Neighbor]:
         """The words with the highest cosine to `word`, the highest first."""
         if count < 1:
             raise KbvecError(f"The number of neighbours must be 1 or more, not {count}.")
-        (rows,), (cosines,) = self.nearest(np.array([self.vocabulary.require(word)]), count)
-        return [Neighbor(self.words[r], float(c)) for r, c in zip(rows, cosines, strict=True)]
+        (scores,) = self._cosines_to(self[word][None])
+        own = self.vocabulary.find(word)
+        rows = [row for row in top(scores, count + 1) if row != own][:count]
+        return [Neighbor(self.words[row], float(scores[row])) for row in rows]
+
+    def _cosines_to(self, queries: np.ndarray) -> np.ndarray:
+        return self.products(unit(queries)) * self._inverse_lengths
+
+    @cached_property
+    def _inverse_lengths(self) -> np.ndarray:
+        return divide(1.0, self.lengths)
 
     def select(self, words: Iterable[str]) -> "Vectors":
         """A copy with just these words, in this order."""
@@ -139,7 +177,7 @@ class Vectors:
         return Vectors(map(str, keyed.index_to_key), keyed.vectors.copy(), name="gensim")
 
     def __repr__(self) -> str:
-        return f"<Vectors {self.name}: {len(self):,} words × {self.dim}>"
+        return f"<Vectors {self.name} {self.stage}: {len(self):,} words × {self.dim}>"
 
     def _repr_html_(self) -> str:
         facts = {
@@ -147,4 +185,4 @@ class Vectors:
             "Dimensions": self.dim,
             "First words": ", ".join(self.words[:8]),
         }
-        return summary_html(f"Vectors: {self.name}", facts)
+        return summary_html(f"Vectors: {self.name} {self.stage}", facts)

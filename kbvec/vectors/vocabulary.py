@@ -62,10 +62,14 @@ class Vocabulary:
         """`find`, but an unknown word is an error that suggests known ones."""
         row = self.find(word)
         if row is None:
-            close = self.suggest(word)
-            hint = f" Did you mean {', '.join(close)}?" if close else ""
-            raise KbvecError(f"{word!r} is not in the vocabulary.{hint}")
+            raise self.unknown(word)
         return row
+
+    def unknown(self, word: str) -> KbvecError:
+        """The error for a word that is not here."""
+        close = self.suggest(word)
+        hint = f" Did you mean {', '.join(close)}?" if close else ""
+        return KbvecError(f"{word!r} is not in the vocabulary.{hint}")
 
     def suggest(self, word: str, count: int = 5) -> list[str]:
         """Known words that are spelled nearly like `word`, the closest first."""

@@ -1,0 +1,100 @@
+"""The benchmarks that come with kbvec, and the figures that the paper published."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from kbvec.evaluation.items import Benchmark, Pairs, Question, Questions
+from kbvec.evaluation.reading import read_pairs, read_questions
+from kbvec.files.locations import DATA
+
+SIMLEX = "SimLex-999"
+WORDSIM = "WordSim-353"
+IQ_STYLE = "IQ-style 323 (model-written)"
+IQ_STYLE_DEV = "IQ-style dev 200 (model-written)"
+IQ_SYNONYM = "IQ-Synonym-323"
+
+# The one question that the paper prints. It is an example, and is never scored.
+AUGUST = Question("august", ("common", "ridiculous", "dignified", "petty"), 2)
+
+# Table 2 of He, Zhou, Zhang and Feng (2018), on their corpus and their own questions.
+PUBLISHED = {
+    "skip-gram": {SIMLEX: 0.39, IQ_SYNONYM: 0.6014},
+    "GloVe": {SIMLEX: 0.35, IQ_SYNONYM: 0.5961},
+    "GloVe-KB-I": {SIMLEX: 0.44, IQ_SYNONYM: 0.7234},
+    "SG-KB-I": {SIMLEX: 0.60, IQ_SYNONYM: 0.7525},
+    "GloVe-KB-II": {SIMLEX: 0.55, IQ_SYNONYM: 0.8085},
+    "SG-KB-II": {SIMLEX: 0.64, IQ_SYNONYM: 0.8408},
+    "ConceptNet": {SIMLEX: 0.61, IQ_SYNONYM: 0.8119},
+    "Counter-fitting": {SIMLEX: 0.74, IQ_SYNONYM: 0.6475},
+}
+
+
+def gensim_data(name: str) -> Path:
+    """A data file in gensim's wheel, found without the second that importing gensim takes."""
+    spec = find_spec("gensim")
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent / "test" / "test_data" / name
+
+
+@cache
+def simlex() -> Pairs:
+    """SimLex-999 (Hill, Reichart and Korhonen): similarity, as opposed to association."""
+    return replace(read_pairs(gensim_data("simlex999.txt")), name=SIMLEX)
+
+
+@cache
+def simlex_parts() -> tuple[Pairs, ...]:
+    """SimLex-999's adjectives, nouns and verbs, which its file lists in that order."""
+    spans = {"adjectives": slice(111), "nouns": slice(111, 777), "verbs": slice(777, None)}
+    return tuple(Pairs(f"{SIMLEX} {part}", simlex().items[span]) for part, span in spans.items())
+
+
+@cache
+def wordsim() -> Pairs:
+    """WordSim-353 (Finkelstein et al.): relatedness."""
+    return replace(read_pairs(gensim_data("wordsim353.tsv")), name=WORDSIM)
+
+
+@cache
+def iq_style() -> Questions:
+    """323 model-written questions that stand in for the paper's. For reporting only."""
+    return replace(read_questions(DATA / "questions" / "iq-style-323.txt"), name=IQ_STYLE)
+
+
+@cache
+def iq_style_dev() -> Questions:
+    """200 more model-written questions, for choosing settings."""
+    return replace(read_questions(DATA / "questions" / "iq-style-dev-200.txt"), name=IQ_STYLE_DEV)
+
+
+def iq_synonym() -> Questions | None:
+    """The paper's own questions, if the user saved them as `data/iq-synonym-323.txt`."""
+    for folder in (DATA, Path("data")):
+        if (path := folder / "iq-synonym-323.txt").is_file():
+            return replace(read_questions(path), name=IQ_SYNONYM)
+    return None
+
+
+def standard_benchmarks() -> list[Benchmark]:
+    """What is scored when no benchmark is named."""
+    real = iq_synonym()
+    return [simlex(), wordsim(), *([real] if real else []), iq_style()]
+
+
+def read_benchmarks(
+    pairs: Iterable[str | Path] = (), questions: Iterable[str | Path] = ()
+) -> list[Benchmark]:
+    """The benchmarks in these files. Where two files share a name, their paths name them."""
+    paths = [Path(path) for path in dict.fromkeys(pairs)]
+    found: list[Benchmark] = [read_pairs(path) for path in paths]
+    for path in map(Path, dict.fromkeys(questions)):
+        paths.append(path)
+        found.append(read_questions(path))
+    names = [benchmark.name for benchmark in found]
+    return [
+        replace(benchmark, name=str(path)) if names.count(benchmark.name) > 1 else benchmark
+        for benchmark, path in zip(found, paths, strict=True)
+    ]

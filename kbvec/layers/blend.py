@@ -1,0 +1,207 @@
+"""Layer II, and layer III's correction on top, at any weights and without building the matrix.
+
+A word's vector is a weighted sum of up to four parts: its layer I vector, the sums of its strong
+and of its common words, and its correction. A `Blend` holds what does not depend on the weights.
+"""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from kbvec.knowledge.english import phrase_words
+from kbvec.knowledge.graph import Related
+from kbvec.layers.weights import Number, Weights, coefficients
+from kbvec.vectors.algebra import blocks, divide
+from kbvec.vectors.store import Vectors
+from kbvec.vectors.vocabulary import Vocabulary
+
+
+def mixed_rows(mix: sparse.csr_array, vectors: Vectors) -> np.ndarray:
+    """`mix @ vectors.matrix`, reading only the rows that `mix` uses."""
+    used, columns = np.unique(mix.indices, return_inverse=True)
+    narrow = sparse.csr_array((mix.data, columns, mix.indptr), shape=(mix.shape[0], len(used)))
+    return narrow @ vectors.rows(used)
+
+
+def _gram(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """From two parts × words × dim arrays, every part's dot product: parts × parts × words."""
+    products = left.transpose(1, 0, 2) @ right.transpose(1, 2, 0)
+    return np.ascontiguousarray(products.transpose(1, 2, 0))
+
+
+def _form(left: np.ndarray, gram: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The dot product of two weighted sums of parts, from the parts' own dot products."""
+    size = len(gram)
+    return np.einsum("p...w,pqw,q...w->...w", left[:size], gram, right[:size])
+
+
+@dataclass(frozen=True, eq=False)
+class PairProducts:
+    """The dot products that give some word pairs' cosines at any weights."""
+
+    known: np.ndarray
+    counts: tuple[np.ndarray, np.ndarray]
+    own: tuple[np.ndarray, np.ndarray]
+    across: np.ndarray
+
+    def cosines(self, alpha: Number, beta: Number, gamma: Number, delta: Number) -> np.ndarray:
+        """One cosine a pair, NaN if unknown. Weights of shape (..., 1) give (..., pairs)."""
+        left, right = (coefficients(n, m, alpha, beta, gamma, delta) for n, m in self.counts)
+        squares = _form(left, self.own[0], left) * _form(right, self.own[1], right)
+        result = np.full((*squares.shape[:-1], len(self.known)), np.nan)
+        result[..., self.known] = divide(_form(left, self.across, right), np.sqrt(squares.clip(0)))
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Added:
+    """Words past the end of the corpus vocabulary: fixed means (`mix`) of `anchor`'s rows."""
+
+    vocabulary: Vocabulary
+    mix: sparse.csr_array
+    anchor: "BlendedVectors"
+
+    def compose(self, phrase: str) -> sparse.csr_array | None:
+        """A row like those of `mix` for a phrase that has no row but whose words all do."""
+        if self.vocabulary.find(phrase) is not None:
+            return None
+        rows = self.vocabulary.find_all(phrase_words(phrase))
+        if not len(rows) or (rows < 0).any():
+            return None
+        size = len(self.anchor)
+        each = [
+            self.mix[[row - size]] if row >= size else sparse.eye_array(1, size, k=row)
+            for row in rows.tolist()
+        ]
+        return sparse.csr_array(sum(each) / len(each), dtype=np.float32)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        known = self.anchor.rows(np.arange(len(self.anchor)))
+        parts = (self.mix[block] @ known for block in blocks(self.mix.shape[0]))
+        return np.concatenate(
+            [np.empty(0, np.float32), *(np.linalg.norm(p, axis=1) for p in parts)]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """Layer I's vectors with their related words; for layer III also `shift` and `added`."""
+
+    layer1: Vectors
+    related: Related
+    shift: Vectors | None = None
+    added: Added | None = None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.added.vocabulary if self.added else self.layer1.vocabulary
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The paper's n and m for every word, as 2 × words."""
+        counts = np.zeros((2, len(self.vocabulary)), np.float32)
+        counts[:, : len(self.layer1)] = [np.diff(matrix.indptr) for matrix in self.related]
+        return counts
+
+    def parts(self, indices: np.ndarray) -> np.ndarray:
+        """The parts of these words: (3, or 4 with a correction) × words × dim."""
+        shape = (3 if self.shift is None else 4, len(indices), self.layer1.dim)
+        parts = np.zeros(shape, np.float32)
+        known = indices < len(self.layer1)
+        rows = indices[known]
+        parts[0, known] = self.layer1.rows(rows)
+        parts[1, known] = mixed_rows(self.related.strong[rows], self.layer1)
+        parts[2, known] = mixed_rows(self.related.common[rows], self.layer1)
+        if self.shift is not None:
+            parts[3, known] = self.shift.rows(rows)
+        if self.added and not known.all():
+            mix = self.added.mix[indices[~known] - len(self.layer1)]
+            parts[0, ~known] = mixed_rows(mix, self.added.anchor)
+        return parts
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        """Each corpus word's parts' dot products with each other: parts × parts × words."""
+        every = (self.parts(block) for block in blocks(len(self.layer1), 2048))
+        return np.concatenate([_gram(parts, parts) for parts in every], axis=-1)
+
+    def covering(self, words: Iterable[str]) -> "Blend":
+        """With a row for each phrase among `words` that layer III can make from its words."""
+        if self.added is None:
+            return self
+        made = {word: row for word in words if (row := self.added.compose(word)) is not None}
+        if not made:
+            return self
+        vocabulary = Vocabulary([*self.vocabulary.words, *made])
+        mix = sparse.vstack([self.added.mix, *made.values()], format="csr")
+        return replace(self, added=Added(vocabulary, mix, self.added.anchor))
+
+    def pair_products(self, left: np.ndarray, right: np.ndarray) -> PairProducts:
+        """Prepare to score pairs of row numbers, where -1 is an unknown word."""
+        known = (left >= 0) & (right >= 0)
+        left, right = left[known], right[known]
+        first, second = self.parts(left), self.parts(right)
+        counts = self.counts[:, left].astype(float), self.counts[:, right].astype(float)
+        own = _gram(first, first).astype(float), _gram(second, second).astype(float)
+        return PairProducts(known, counts, own, _gram(first, second).astype(float))
+
+
+class BlendedVectors(Vectors):
+    """A `Blend` at one setting of the weights. Rows are computed when they are asked for."""
+
+    def __init__(self, blend: Blend, weights: Weights, *, name: str = "blend") -> None:
+        self.blend = blend
+        self.weights = weights
+        self.vocabulary = blend.vocabulary
+        self.dim = blend.layer1.dim
+        self.name = name
+
+    def get(self, word: str) -> np.ndarray | None:
+        if (added := self.blend.added) and (mix := added.compose(word)) is not None:
+            return mixed_rows(mix, added.anchor)[0]
+        return super().get(word)
+
+    def coefficients(self, indices: np.ndarray | slice) -> np.ndarray:
+        """What multiplies each part of these words: 4 × words."""
+        strong, common = self.blend.counts[:, indices]
+        return coefficients(strong, common, *astuple(self.weights))
+
+    @cached_property
+    def _factors(self) -> np.ndarray:
+        return self.coefficients(slice(len(self.blend.layer1)))
+
+    def rows(self, indices: np.ndarray) -> np.ndarray:
+        result = np.empty((len(indices), self.dim), np.float32)
+        for block in blocks(len(indices), 1024):
+            parts = self.blend.parts(indices[block])
+            factors = self.coefficients(indices[block])[: len(parts)]
+            result[block] = np.einsum("pw,pwd->wd", factors, parts)
+        return result
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        known = np.sqrt(_form(self._factors, self.blend.gram, self._factors).clip(0))
+        return np.concatenate([known, self.blend.added.lengths]) if self.blend.added else known
+
+    def products(self, queries: np.ndarray) -> np.ndarray:
+        shift, added = self.blend.shift, self.blend.added
+        own = self.blend.layer1.products(queries)
+        shifted = None if shift is None else shift.products(queries)
+        known = self._combine(own, shifted)
+        if added is None:
+            return known
+        return np.hstack([known, (added.mix @ added.anchor._combine(own, shifted).T).T])
+
+    def _combine(self, own: np.ndarray, shifted: np.ndarray | None) -> np.ndarray:
+        """The corpus words' products with some queries, from those of layer I and the shift."""
+        result = self._factors[0] * own
+        columns = np.ascontiguousarray(own.T)
+        for factor, matrix in zip(self._factors[1:3], self.blend.related, strict=True):
+            result += factor * (matrix @ columns).T
+        if shifted is not None:
+            result += self._factors[3] * shifted
+        return result

@@ -1,0 +1,1 @@
+"""A model: its stages, settings and provenance, and the folder that stores them."""
