@@ -1,0 +1,73 @@
+"""Cache entries that are named by what made them, and are either whole or absent."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from kbvec.errors import KbvecError
+from kbvec.files.locations import cache_folder
+
+# Raise this when a stored format, the tokenising rule or a kernel's arithmetic changes.
+_VERSION = 1
+
+
+def make_key(*parts: Any) -> str:
+    """A name for the result of `parts`, which are JSON-ready values or arrays."""
+
+    def describe(value: np.ndarray) -> list[str]:
+        return [str(value.dtype), hashlib.sha256(value.tobytes()).hexdigest()]
+
+    text = json.dumps([_VERSION, *parts], sort_keys=True, default=describe)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+@contextmanager
+def writing_cache(kind: str) -> Iterator[Path]:
+    """The cache's folder for `kind`. A failure to write, such as a full disk, is a `KbvecError`."""
+    folder = cache_folder() / kind
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield folder
+    except OSError as error:
+        raise KbvecError(
+            f"Cannot work in {folder}: {error.strerror or error}. "
+            "Free some space, or set KBVEC_CACHE to another folder."
+        ) from error
+
+
+@contextmanager
+def locked_entry(kind: str, key: str) -> Iterator[Path]:
+    """The path of an entry, held against other runs, which wait their turn."""
+    with writing_cache(kind) as folder, FileLock(folder / f"{key}.lock"):
+        yield folder / key
+
+
+def cached_folder(kind: str, key: str, build: Callable[[Path], None]) -> Path:
+    """The folder for `key`, which `build` fills unless an earlier run has."""
+    with locked_entry(kind, key) as folder:
+        if not folder.is_dir():
+            partial = folder.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            try:
+                build(partial)
+                partial.rename(folder)
+            finally:
+                shutil.rmtree(partial, ignore_errors=True)
+    return folder
+
+
+def read_slice(path: Path, dtype: Any, start: int, stop: int) -> np.ndarray:
+    """Items `start` to `stop` of a raw array file. Unlike a memory map, it keeps nothing else."""
+    offset = int(start) * np.dtype(dtype).itemsize
+    items = np.fromfile(path, dtype, count=stop - start, offset=offset)
+    if len(items) != stop - start:
+        raise KbvecError(f"{path} is cut off. Delete {path.parent} and run again.")
+    return items

@@ -1,0 +1,85 @@
+"""Find a corpus's files, and cut them into blocks that can be tokenised apart."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from kbvec.corpus.blocks import LINE_END, TOKEN_END
+from kbvec.errors import KbvecError
+
+BLOCK_BYTES = 1 << 22
+LONGEST_UNBROKEN_BYTES = 1 << 26
+TEXT_GAPS = (b" ", b"\n", b"\r", b"\t")
+
+
+def find_files(paths: Iterable[Path]) -> list[Path]:
+    """`paths`, with each folder replaced by its files in name order, less the hidden ones."""
+    files = []
+    for path in paths:
+        if path.is_dir():
+            inside = [
+                file
+                for file in sorted(path.rglob("*"))
+                if file.is_file()
+                and not any(part.startswith(".") for part in file.relative_to(path).parts)
+            ]
+            if not inside:
+                raise KbvecError(f"The folder {path} holds no files. Name one that holds text.")
+            files += inside
+        elif path.is_file():
+            files.append(path)
+        elif path.exists():
+            raise KbvecError(f"{path} is a pipe or a device. Save the text to a file first.")
+        else:
+            raise KbvecError(f"There is no file or folder {path}. Check the name.")
+    return files
+
+
+def describe_file(path: Path) -> dict[str, Any]:
+    """A file's name, size and checksum."""
+    try:
+        with path.open("rb") as stream:
+            return describe_stream(path.name, stream)
+    except OSError as error:
+        raise KbvecError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def describe_stream(name: str, stream: Any) -> dict[str, Any]:
+    """`name`, with the size and checksum of all of `stream`."""
+    stream.seek(0)
+    checksum = hashlib.file_digest(stream, "sha256").hexdigest()
+    return {"name": name, "size": stream.tell(), "sha256": checksum}
+
+
+def cut_blocks(stream: IO[bytes], name: str, gaps: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Blocks that end between words, at one of `gaps`, each with its offset in `stream`."""
+    rest, offset = b"", 0
+    while fresh := stream.read(BLOCK_BYTES):
+        end = max(fresh.rfind(gap) for gap in gaps) + 1
+        if end:
+            block = rest + memoryview(fresh)[:end]
+            yield block, offset
+            rest, offset = b"", offset + len(block)
+        rest += fresh[end:]
+        if len(rest) > LONGEST_UNBROKEN_BYTES:
+            raise KbvecError(
+                f"{name} runs for over {LONGEST_UNBROKEN_BYTES >> 20} MB from byte {offset:,} "
+                "without a space. Put spaces between its words."
+            )
+    if rest:
+        yield rest, offset
+
+
+def spool_token_lists(lines: Iterable[Any], spool: IO[bytes]) -> None:
+    """Write lists of tokens in the form that `tokenize_given` reads."""
+    for number, line in enumerate(lines, 1):
+        try:
+            if isinstance(line, str):
+                raise TypeError("it is one string")
+            spool.write(TOKEN_END.join(map(str.encode, line)) + LINE_END)
+        except (TypeError, UnicodeError) as error:
+            raise KbvecError(
+                f"Item {number:,} of the corpus is not a list of strings ({error}). "
+                "Give paths, or lists of tokens such as [['a', 'cat'], ['a', 'dog']]."
+            ) from error

@@ -1,0 +1,143 @@
+"""Train GloVe on counts that stay on disk."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kbvec.corpus.cache import read_slice
+from kbvec.corpus.cooccurrences import Cooccurrences
+from kbvec.corpus.workers import open_workers
+from kbvec.errors import KbvecError
+from kbvec.progress import Progress, silent
+from kbvec.training import glove_kernels as kernels
+from kbvec.training import sampling
+from kbvec.training.descent import descend, open_checkpoint, shuffled_jobs
+from kbvec.training.embedding import Embedding
+from kbvec.training.lanes import LANES, aligned_zeros, padded
+from kbvec.training.settings import GloveSettings
+
+WEIGHT_EXPONENT = 0.75
+JOB_CELLS = 1 << 14
+
+
+def train_glove(
+    counts: Cooccurrences,
+    settings: GloveSettings,
+    *,
+    extra: Any = None,
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> Embedding:
+    """Fit W and W~ to `counts`, resuming from the cache if this call was made before.
+
+    `extra` is a symmetric SciPy sparse matrix, (words, words), that is added to the counts.
+    """
+    words, dim, width = len(counts.words), settings.dim, padded(settings.dim)
+    if settings.window != counts.window:
+        raise KbvecError(
+            f"The counts have window {counts.window}, but the settings say {settings.window}. "
+            "Count again with that window."
+        )
+    added = None if extra is None else _lower_triangle(extra, counts.shard_rows.size, words)
+    if counts.cells == 0 and (added is None or added.nnz == 0):
+        raise KbvecError("No two words share a line, so GloVe has nothing to fit. Give more text.")
+    table = aligned_zeros(words, 2 * width + LANES)
+    content = None if added is None else [added.indptr, added.indices, added.data]
+    inputs = ("glove", counts.key, content, asdict(settings))
+    with open_checkpoint(table, threads, *inputs) as checkpoint:
+        # The number of jobs must be known before the cells are, so that a finished run skips them.
+        most_cells = counts.cells + (0 if added is None else added.nnz)
+        pieces = -(-most_cells // JOB_CELLS)
+        jobs = range(checkpoint.restore(), pieces * settings.epochs)
+        if jobs.start == 0:
+            sampling.fill_uniform(table, dim, 0.5 / dim, settings.seed)
+            sampling.fill_uniform(table[:, width:], dim, 0.5 / dim, ~settings.seed)
+        if jobs:
+            with _scratch(checkpoint.path.with_suffix(".cells")) as path:
+                cells = _write_cells(path, counts, added, settings, threads, progress)
+                piece_of = shuffled_jobs(pieces, settings.seed)
+
+                def work(job: int) -> None:
+                    piece = piece_of(job)
+                    bounds = piece * cells // pieces, (piece + 1) * cells // pieces
+                    batch = read_slice(path, kernels.CELL, *bounds)
+                    kernels.train_cells(table, batch, dim, settings.learning_rate)
+
+                descend(
+                    table,
+                    work,
+                    jobs,
+                    step="Training GloVe",
+                    threads=threads,
+                    progress=progress,
+                    checkpoint=checkpoint,
+                )
+    return Embedding(table[:, :dim].copy(), table[:, width : width + dim].copy())
+
+
+@contextmanager
+def _scratch(path: Path) -> Iterator[Path]:
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def _lower_triangle(extra: Any, slots: int, words: int) -> Any:
+    """The cells of `extra` with column <= row, as a CSR array with a row for every slot."""
+    from scipy import sparse
+
+    matrix = sparse.csr_array(extra, dtype=np.float64)
+    if matrix.shape != (words, words):
+        raise KbvecError(f"The added counts are {matrix.shape}, but there are {words} words.")
+    if not (np.isfinite(matrix.data).all() and (matrix.data >= 0).all()):
+        raise KbvecError("The added counts must be finite, and none negative.")
+    if abs(matrix - matrix.T).max() > 1e-6 * matrix.max():
+        raise KbvecError("The added counts must be symmetric. Add their transpose to them.")
+    lower = sparse.tril(matrix, format="csr")
+    lower.eliminate_zeros()
+    lower.resize((slots, words))
+    return lower
+
+
+def _write_cells(
+    path: Path,
+    counts: Cooccurrences,
+    added: Any,
+    settings: GloveSettings,
+    threads: int | None,
+    progress: Progress,
+) -> int:
+    """Write each shard's cells in random order, ready for the step. Returns their number.
+
+    A run of this file touches few rows, which stay in the cache, and columns of frequent words.
+    """
+
+    def prepare(shard: int) -> np.ndarray:
+        rows, columns, values = shard_with(counts, added, shard)
+        logs = np.log(values, dtype=np.float32)
+        weights = np.exp(np.minimum(logs - np.float32(np.log(settings.x_max)), 0) * WEIGHT_EXPONENT)
+        (state,) = sampling.streams(1, settings.seed, shard)
+        return kernels.shuffle_cells(rows, columns, logs, weights, state)
+
+    with path.open("wb") as file, open_workers(threads) as workers:
+        for done, cells in enumerate(workers.map(prepare, zip(range(counts.shards))), 1):
+            file.write(cells.data)
+            progress("Shuffling counts", done, counts.shards)
+        return file.tell() // kernels.CELL.itemsize
+
+
+def shard_with(counts: Cooccurrences, added: Any, shard: int) -> tuple[np.ndarray, ...]:
+    """The rows, columns and counts of a shard, with the lower triangle `added` added."""
+    rows, columns, values = counts.shard(shard)
+    if added is None:
+        return rows, columns, values
+    own = counts.shard_rows[shard].astype(np.int32)
+    part = added[own]
+    starts = np.append(np.searchsorted(rows, own), len(rows))
+    total = (type(part)((values, columns, starts), shape=part.shape) + part).tocoo()
+    return own[total.row], total.col.astype(np.int32), total.data

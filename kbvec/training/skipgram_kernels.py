@@ -1,0 +1,245 @@
+"""Skip-gram's step, and the loops that feed it from a corpus or from pairs.
+
+A step takes some input rows and some output rows, of which the first is the target and the others
+are negatives. With `g[i, k] = rate * (label[k] - sigmoid(input[i] · output[k]))`, it adds
+`g @ output` to the inputs and `g.T @ input` to the outputs. It works in tiles of two inputs by six
+outputs, whose twelve sums or gradients stay in registers. Rows are passed as addresses.
+Numba frees an array after its last use by name, so arrays used by address belong to the caller.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from kbvec.corpus.intrinsics import inline, intrinsic, kernel
+from kbvec.corpus.stored import LINE_BREAK
+from kbvec.training.lanes import LANES, Row, Total, Vector, each_vector, lane_sums, rows_at
+from kbvec.training.sampling import advance, below, draw
+
+TILE = 6
+
+
+def _sigmoid(score: Vector) -> Vector:
+    """(1 + tanh(score / 2)) / 2, by Lambert's continued fraction for tanh, to within 0.0001."""
+    half = (score * 0.5).clip(4.97)
+    square = half * half
+    above = ((square + 378) * square + 17325) * square + 135135
+    under = ((square * 56 + 6300) * square + 124740) * square + 270270
+    return half * above / under + 0.5
+
+
+def _tile_functions(height: int) -> tuple[Any, Any]:
+    """The two halves of a step on `height` inputs. Lane `TILE * i + k` belongs to `g[i, k]`."""
+    address = types.int64
+
+    @intrinsic
+    def score(
+        typing: Any,
+        inputs: Any,
+        outputs: Any,
+        vectors: Any,
+        gradients: Any,
+        targets: Any,
+        active: Any,
+        rate: Any,
+    ) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            inputs, outputs, vectors, gradients, targets, active, rate = values
+            input_rows = rows_at(builder, inputs, height)
+            output_rows = rows_at(builder, outputs, TILE)
+            dots = [Total(builder) for _ in range(height * TILE)]
+            with each_vector(builder, vectors) as at:
+                left, right = [row[at] for row in input_rows], [row[at] for row in output_rows]
+                for lane, dot in enumerate(dots):
+                    dot.add(left[lane // TILE] * right[lane % TILE])
+            labels = Vector.of(builder, 1).only(targets)
+            errors = labels - _sigmoid(lane_sums([dot.value for dot in dots]))
+            Row(builder, gradients)[0] = (errors * Vector.of(builder, rate)).only(active)
+
+        return types.void(*[address] * 6, types.float32), emit
+
+    @intrinsic
+    def update(
+        typing: Any, inputs: Any, outputs: Any, vectors: Any, gradients: Any, upcoming: Any
+    ) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            inputs, outputs, vectors, gradients, upcoming = values
+            input_rows = rows_at(builder, inputs, height)
+            output_rows = rows_at(builder, outputs, TILE)
+            upcoming_rows = rows_at(builder, upcoming, TILE + 1)
+            gains = [Row(builder, gradients).spread(lane) for lane in range(height * TILE)]
+            with each_vector(builder, vectors) as at:
+                for row in upcoming_rows:
+                    row.prefetch(at)
+                left, right = [row[at] for row in input_rows], [row[at] for row in output_rows]
+                for i, row in enumerate(input_rows):
+                    _add_products(row, at, gains[TILE * i : TILE * (i + 1)], right)
+                for k, row in enumerate(output_rows):
+                    _add_products(row, at, gains[k::TILE], left)
+
+        return types.void(*[address] * 5), emit
+
+    return score, update
+
+
+def _add_products(row: Row, at: Any, gains: list[Vector], vectors: list[Vector]) -> None:
+    # Reading the row afresh keeps every update of a word that is twice in the tile.
+    total = row[at]
+    for gain, vector in zip(gains, vectors, strict=True):
+        total = total + gain * vector
+    row[at] = total
+
+
+_score_one, _update_one = _tile_functions(1)
+_score_two, _update_two = _tile_functions(2)
+
+
+@inline
+def step(
+    inputs: int,
+    count: int,
+    outputs: int,
+    active: int,
+    has_target: bool,
+    vectors: int,
+    gradients: int,
+    rate: float,
+    upcoming: int,
+) -> None:
+    """Update `count` inputs and one tile of outputs, and prefetch the `upcoming` rows.
+
+    `inputs`, `outputs` and `upcoming` are the addresses of lists of row addresses. Bit `k` of
+    `active` says whether output `k` takes part. `gradients` is aligned room for 8 floats an input.
+    """
+    both = 1 + (1 << TILE)
+    targets, lanes, even = has_target * both, active * both, count & ~1
+    # All scores come first, because they do not wait for one another.
+    for i in range(0, even, 2):
+        _score_two(inputs + 8 * i, outputs, vectors, gradients + 32 * i, targets, lanes, rate)
+    if count & 1:
+        _score_one(inputs + 8 * even, outputs, vectors, gradients + 32 * even, targets, lanes, rate)
+    for i in range(0, even, 2):
+        _update_two(inputs + 8 * i, outputs, vectors, gradients + 32 * i, upcoming)
+    if count & 1:
+        _update_one(inputs + 8 * even, outputs, vectors, gradients + 32 * even, upcoming)
+
+
+@kernel
+def thin_out(
+    ids: np.ndarray, rows: np.ndarray, keep: np.ndarray, state: np.uint64
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the known words that stay, each with chance `keep[id] / 2³²`, and line ends."""
+    kept = np.empty(len(ids), np.int32)
+    ends = np.empty(len(ids) + 1, np.int32)
+    words = lines = 0
+    for token in ids:
+        state, bits = advance(state)
+        row = rows[np.uint32(token)]
+        kept[np.uint64(words)] = row
+        words += np.uint32(bits) < keep[np.uint32(token)]
+        if row == LINE_BREAK:
+            ends[lines] = words
+            lines += 1
+    ends[lines] = words
+    return kept[:words], ends[: lines + 1]
+
+
+@kernel
+def plan_tiles(
+    table: np.ndarray,
+    targets: np.ndarray,
+    newcomers: np.ndarray,
+    noise: np.ndarray,
+    negative: int,
+    sharing: int,
+    state: np.uint64,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Draw the negatives, anew after every `sharing` targets, and list each tile's rows.
+
+    Returns (targets + 1, tiles, TILE + 1) addresses and (targets, tiles) bits of the active
+    outputs. The last address of a tile is the input row of its target's newcomer, to prefetch.
+    """
+    tiles = negative // TILE + 1
+    plan = np.zeros((len(targets) + 1, tiles, TILE + 1), np.int64)
+    active = np.empty((len(targets), tiles), np.uint8)
+    inputs, row_bytes = np.int64(table.ctypes.data), table.strides[1]
+    outputs = inputs + table.strides[0]
+    drawn = np.empty(tiles * TILE, np.int64)
+    uses = 0
+    for index in range(len(targets)):
+        if uses == 0:
+            uses = sharing
+            for k in range(negative):
+                state, bits = advance(state)
+                drawn[k + 1] = draw(noise, bits)
+        uses -= 1
+        target = targets[index]
+        for tile in range(tiles):
+            taking_part = np.int64(tile == 0)
+            for k in range(TILE):
+                place = tile * TILE + k
+                row = drawn[place] if 0 < place <= negative else target
+                plan[index, tile, k] = outputs + row * row_bytes
+                taking_part |= np.int64(row != target) << k
+            plan[index, tile, TILE] = inputs + newcomers[index] * row_bytes
+            active[index, tile] = taking_part
+    return plan, active
+
+
+@kernel
+def train_lines(
+    table: np.ndarray,
+    words: np.ndarray,
+    ends: np.ndarray,
+    plan: np.ndarray,
+    active: np.ndarray,
+    window: int,
+    rates: tuple[float, float],
+    context: np.ndarray,
+    gradients: np.ndarray,
+    state: np.uint64,
+) -> None:
+    """Let each word's context, up to a random reach within `window`, predict it.
+
+    `table` is (2, words, padded dim): inputs, then outputs. The rate moves between `rates`.
+    """
+    base, row_bytes = np.int64(table.ctypes.data), table.strides[1]
+    inputs, room = np.int64(context.ctypes.data), np.int64(gradients.ctypes.data)
+    outputs, tile_bytes = np.int64(plan.ctypes.data), plan.strides[1]
+    vectors, slope = table.shape[2] // LANES, (rates[1] - rates[0]) / max(len(words), 1)
+    start = 0
+    for end in ends:
+        for centre in range(start, end):
+            state, bits = advance(state)
+            reach = 1 + below(bits, window)
+            first = max(start, centre - reach)
+            count = min(end, centre + reach + 1) - first - 1
+            for i in range(count):
+                context[i] = base + row_bytes * words[np.uint64(first + i + (first + i >= centre))]
+            rate = np.float32(rates[0] + slope * centre)
+            for tile in range(plan.shape[1]):
+                lanes, upcoming = active[centre, tile], outputs + tile_bytes
+                step(inputs, count, outputs, lanes, tile == 0, vectors, room, rate, upcoming)
+                outputs = upcoming
+        start = end
+
+
+@kernel
+def train_listed(
+    table: np.ndarray,
+    plan: np.ndarray,
+    active: np.ndarray,
+    rates: tuple[float, float],
+    gradients: np.ndarray,
+) -> None:
+    """Let the newcomer of each target in `plan` predict it."""
+    room = np.int64(gradients.ctypes.data)
+    outputs, tile_bytes = np.int64(plan.ctypes.data), plan.strides[1]
+    vectors, slope = table.shape[2] // LANES, (rates[1] - rates[0]) / len(active)
+    for pair in range(len(active)):
+        rate = np.float32(rates[0] + slope * pair)
+        for tile in range(plan.shape[1]):
+            lanes, upcoming = active[pair, tile], outputs + tile_bytes
+            step(outputs + 8 * TILE, 1, outputs, lanes, tile == 0, vectors, room, rate, upcoming)
+            outputs = upcoming
