@@ -1,0 +1,82 @@
+"""What the text of a table's cells means: column names, numbers and letter case."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from kbvec.errors import KbvecError
+from kbvec.files.tables import Row, Table
+
+_NUMBER = re.compile(r"'?([-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
+_PERHAPS_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def plain_name(name: str) -> str:
+    """Only the letters and digits, in lower case: `Word 1`, `word_1` and `WORD1` are one name."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def parse_number(cell: str) -> float | None:
+    """A finite number with a decimal point or comma, or None. `nan` and `inf` are words."""
+    if not (match := _NUMBER.fullmatch(cell)):
+        return None
+    value = float(match[1].replace(",", ".").replace("−", "-")) / (100 if match[2] else 1)
+    return value if math.isfinite(value) else None
+
+
+def read_numbers(table: Table, rows: list[Row], column: int, meaning: str) -> list[float | None]:
+    """A column's numbers, with None for an empty cell. `meaning` names them in messages."""
+    cells = [row.cell(column) for row in rows]
+    values = {cell: parse_number(cell) for cell in dict.fromkeys(cells)}
+    doubtful = {cell for cell in values if _PERHAPS_THOUSANDS.fullmatch(cell)}
+    decimal_marks = {mark for cell in values.keys() - doubtful for mark in ".," if mark in cell}
+    for cell, value in values.items():
+        if cell and value is None:
+            fault = "is not a number. Write it as 6.5 or 6,5, or delete the row"
+        elif cell in doubtful and cell[-4] not in (decimal_marks or "."):
+            fault = "may have a thousands separator. Write it without one, or add a fourth decimal"
+        else:
+            continue
+        raise KbvecError(f"{table.place(rows[cells.index(cell)])}: the {meaning} {cell!r} {fault}.")
+    return [values[cell] for cell in cells]
+
+
+def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:
+    """The lower-case spelling of each word whose capitals are only its column's typography.
+
+    Capitals stay where they set a word apart from the rest (ALL, Paris), and in a column of
+    abbreviations beside what they stand for.
+    """
+    columns = [_cased(firsts), _cased(seconds)]
+    if _mostly_capitals(columns[0] + columns[1]):
+        return {word: word.lower() for column in columns for word in column}
+    changes = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet rewrites these two words
+    for words, own, beside in zip(columns, (firsts, seconds), (seconds, firsts), strict=True):
+        if _mostly_capitals(words) and len(words) > 2 and not _abbreviates(own, beside):
+            changes |= {word: word.lower() for word in words}
+        ordinary = [word for word in words if not word.isupper() or len(word) == 1]
+        if sum(word[0].isupper() for word in ordinary) > 0.8 * len(ordinary):
+            changes = {word: _without_initials(word) for word in ordinary} | changes
+    return changes
+
+
+def _cased(words: Iterable[str]) -> list[str]:
+    return [word for word in set(words) if word.islower() or word != word.lower()]
+
+
+def _mostly_capitals(words: list[str]) -> bool:
+    return sum(map(str.isupper, words)) > 0.95 * len(words)
+
+
+def _abbreviates(short: list[str], long: list[str]) -> bool:
+    """Whether most rows pair a short word with a phrase, or with a longer word of its initial."""
+    votes = sum(
+        len(a) <= 7 and len(b) > len(a) + 2 and (" " in b or "_" in b or a[0] == b[0].upper())
+        for a, b in zip(short, long, strict=True)
+    )
+    return 2 * votes >= len(short)
+
+
+def _without_initials(term: str) -> str:
+    """`HIV Infection` as `HIV infection`; `mRNA` and `McCoy` stay."""
+    return re.sub(r"[^\W\d_]+", lambda run: run[0].lower() if run[0].istitle() else run[0], term)
