@@ -109,7 +109,8 @@ def _is_footer(row: Row) -> bool:
 def _columns(table: Table, header: Row | None, rows: list[Row]) -> tuple[int, int, int]:
     """The positions of the two words and of the rating: by name, or else by what they hold."""
     names = header.cells if header else []
-    numeric, text = [], []
+    numeric: list[int] = []
+    text: list[int] = []
     sample = rows[:200]
     for column in range(max(len(row.cells) for row in sample)):
         cells = [cell for row in sample if (cell := row.cell(column))]

@@ -50,7 +50,8 @@ def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:
     columns = [_cased(firsts), _cased(seconds)]
     if _mostly_capitals(columns[0] + columns[1]):
         return {word: word.lower() for column in columns for word in column}
-    changes = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet rewrites these two words
+    # A spreadsheet rewrites the words true and false in capitals.
+    changes = {word: word.lower() for word in {"TRUE", "FALSE"} & {*columns[0], *columns[1]}}
     for words, own, beside in zip(columns, (firsts, seconds), (seconds, firsts), strict=True):
         if _mostly_capitals(words) and len(words) > 2 and not _abbreviates(own, beside):
             changes |= {word: word.lower() for word in words}

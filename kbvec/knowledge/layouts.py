@@ -1,0 +1,216 @@
+"""Which column of a thesaurus holds what: by its header, or else by its cells."""
+
+import re
+from dataclasses import dataclass, field
+
+from kbvec.errors import KbvecError
+from kbvec.files.cells import parse_number, plain_name
+from kbvec.files.compressed import unpacked_name
+from kbvec.files.tables import Row, Table
+from kbvec.knowledge.names import RelationNames
+
+_NOUN = "(word|term|concept|node|entity|lemma)"
+_PLAIN_HEADS = "term|word|keyword|headword|lemma|preferredterm|preflabel|descriptor|concept"
+_ROLES = {
+    "id": r"(concept|synset|group|cluster|term|word|row|set)?(id|no|number|code)|cui|synset|group"
+    r"|cluster|uri|index",
+    "head": rf"{_PLAIN_HEADS}|(preferred|canonical|main|concept)(term|label|name|form)?|name|label"
+    rf"|entry|(head|source|start|from|subject|first|left){_NOUN}?|{_NOUN}(1|a)|w1|src|terms|words",
+    "tail": rf"(tail|target|end|to|object|second|right){_NOUN}?|{_NOUN}(\d+|b)|w2|dst|related"
+    r"|relatedwords?|neighbou?rs?",
+    "relation": r"(relation(ship)?|rel|edge|link)(type|name)?|type|predicate",
+    "weight": r"(edge)?weight|score|strength|confidence|similarity",
+    "remark": r"definition|description|gloss|(scope)?notes?|sn|comments?|remarks?|examples?|pos"
+    r"|partofspeech|sources|dataset|lang(uage)?|date|status|author",
+}
+_ID = re.compile(
+    r"[\w:/.#-]{0,200}\d{3}[\w.-]{0,20}|[A-Za-z]{0,10}[-_:]?\d+|\S+\.[nvars]\.\d+|https?://\S+"
+)
+_SAMPLE_ROWS = 2000
+
+
+@dataclass
+class Layout:
+    """Positions of columns. `named` has the columns whose header is a relation's name."""
+
+    head: int | None = None
+    tail: int | None = None
+    relation: int | None = None
+    weight: int | None = None
+    id: int | None = None
+    named: dict[int, str] = field(default_factory=dict)
+    width: int = 0  # cells beyond this continue the last column
+    default_relation: str = "linked"
+    notices: list[str] = field(default_factory=list)
+
+
+def is_id(cell: str) -> bool:
+    """Whether `cell` looks like `17`, `C0027051` or `dog.n.01`, and not like a term."""
+    return bool(_ID.fullmatch(cell))
+
+
+def _role(name: str) -> str | None:
+    key = plain_name(name)
+    return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), None)
+
+
+def is_header(row: Row, table: Table, names: RelationNames) -> bool:
+    """Whether `row` names columns. Its names are words too, so one of them alone is not enough."""
+    cells = [cell for cell in row.filled if cell != "#"]
+    if not 2 <= len(cells) <= 1100 or any(parse_number(cell) is not None for cell in cells):
+        return False
+    roles = [_role(cell) or (names.find(cell) and "named") for cell in cells]
+    if all(roles):
+        relation_between = roles[1:3] == ["named", "tail"] and "relation" not in roles
+        return not relation_between and ("head" in roles or "synonym" in plain_name(cells[-1]))
+    if table.separator == " " or (len(cells) > 2 and roles[1] == "named" and not roles[0]):
+        return False
+    keys = list(map(plain_name, cells))
+    if any(re.fullmatch(r"(syn|ant)onyms?\d*|relation(ship)?(type)?", key) for key in keys[1:]):
+        # Not a header if the same column goes on with relations' names.
+        below = [other for other in table.rows[:50] if other.number > row.number]
+        column = next(i for i, role in enumerate(roles) if i and role in ("named", "relation"))
+        return roles[column] == "relation" or not any(names.find(r.cell(column)) for r in below[:3])
+    return bool(re.fullmatch(_PLAIN_HEADS, keys[0])) or sum(map(bool, roles)) > 2
+
+
+def named_layout(table: Table, header: Row, names: RelationNames) -> Layout:
+    """The layout that `header` describes."""
+    layout = Layout(width=len(header.cells))
+    roles = [_role(name) for name in header.cells]
+    if "head" in roles and plain_name(header.cells[roles.index("head")]) == "source":
+        # Beside another head and no target, `source` is where a row came from.
+        roles[roles.index("head")] = "head" if roles.count("head") == 1 else "remark"
+    spare = []
+    for column, (name, role) in enumerate(zip(header.cells, roles, strict=True)):
+        if role in ("id", "head", "tail", "relation", "weight") and getattr(layout, role) is None:
+            setattr(layout, role, column)
+        elif names.find(name) or (not name and column - 1 in layout.named):
+            layout.named[column] = name or layout.named[column - 1]
+        elif role != "remark" and plain_name(name) not in ("", "source", "unnamed0"):
+            spare.append(column)
+    if layout.relation is not None:
+        _complete_ends(layout, spare)
+    elif layout.tail is not None and (layout.named or "tail" in (roles[c] for c in spare)):
+        _tails_as_lists(layout, header, [c for c in spare if roles[c] == "tail"], spare)
+    elif layout.tail is None:
+        _complete_sheet(layout, header, spare)
+    if layout.head is None and (layout.tail is not None or layout.id is None) and spare:
+        layout.head = spare.pop(0)
+    if layout.tail is None and not layout.named and layout.id is None:
+        raise KbvecError(
+            f"{table.place(header)}: cannot tell which columns hold the terms. Name them "
+            "term,synonym or id,term or head,relation,tail."
+        )
+    if spare:
+        listed = ", ".join(repr(header.cells[column]) for column in spare)
+        layout.notices.append(
+            f"{table}: did not read the columns {listed}. To read one, map its name to a relation."
+        )
+    return layout
+
+
+def _complete_ends(layout: Layout, spare: list[int]) -> None:
+    """With a column of relations, the ends are the first other columns, whatever their names."""
+    free = sorted([*spare, *layout.named])
+    if layout.head is None and free:
+        layout.head = free.pop(0)
+    if layout.tail is None and free:
+        layout.tail = free.pop(0)
+    layout.named, spare[:] = {}, free
+
+
+def _tails_as_lists(layout: Layout, header: Row, others: list[int], spare: list[int]) -> None:
+    """`term1,term2,term3` are synonyms; in `term,synonyms,related`, the last is a relation."""
+    for column in [layout.tail, *others]:
+        if column is not None:
+            numbered = re.fullmatch(rf"{_NOUN}\d+", plain_name(header.cells[column]))
+            layout.named[column] = "synonym" if numbered else "related_to"
+    layout.tail, spare[:] = None, [column for column in spare if column not in others]
+
+
+def _complete_sheet(layout: Layout, header: Row, spare: list[int]) -> None:
+    """Without a tail, `concept,term` is a group, and an unknown name must be a relation's."""
+    terms = [column for column in spare if _role(header.cells[column]) == "head"]
+    if layout.head is not None and terms and not layout.named and layout.id is None:
+        layout.named = dict.fromkeys(terms, "synonym")
+    elif layout.head is not None and not layout.named and layout.id is None:
+        layout.named = {column: header.cells[column] for column in spare}
+    elif layout.head is None and layout.named and not spare:
+        first = min(layout.named)
+        layout.head = first if len(layout.named) > 1 and layout.id is None else None
+    if layout.head is not None and layout.id is None:
+        keyed = re.fullmatch(r"concept|canonical.*", plain_name(header.cells[layout.head]))
+        layout.id = layout.head if keyed and layout.named else None
+    spare[:] = [column for column in spare if column not in layout.named]
+
+
+def unnamed_layout(table: Table, names: RelationNames) -> Layout | None:
+    """The layout of a table without a header, or None if each row is just a list of terms."""
+    step = max(1, len(table.rows) // _SAMPLE_ROWS)
+    sample = [row for row in table.rows[::step] if len(row.cells) > 1]
+    width = max((len(row.cells) for row in sample), default=0)
+    if not 2 <= width <= 6:
+        return _id_layout(table, sample)
+    columns = [[cell for row in sample if (cell := row.cell(i))] for i in range(width)]
+    free = [column for column, cells in enumerate(columns) if cells]
+    layout = Layout(width=width, default_relation=_relation_in_name(table))
+    if len(free) > 2 and 2 * _count_numbers(columns[free[-1]]) > len(columns[free[-1]]):
+        layout.weight = free.pop()
+    if len(free) > 3 and all(map(is_id, columns[0])):
+        free.pop(0)
+    if len(free) == 3:
+        layout.relation = _relation_column(table, {c: columns[c] for c in free}, len(sample), names)
+    if layout.relation is not None:
+        free.remove(layout.relation)
+    elif by_id := _id_layout(table, sample):
+        return by_id
+    if len(free) != 2:
+        if layout.weight is not None and 2 * len(columns[layout.weight]) > len(sample):
+            raise KbvecError(
+                f"{table.place(sample[0])}: cannot tell the columns apart; a decimal comma may "
+                "have split a number. Add a header such as head,relation,tail,weight."
+            )
+        return None
+    layout.head, layout.tail = free
+    if layout.relation is None:
+        layout.notices.append(
+            f"{table} has no header, so each row is read as one edge from its first term to its "
+            f"second, with the relation {layout.default_relation}. Under a header term,synonym "
+            "they would be mutual synonyms."
+        )
+    return layout
+
+
+def _count_numbers(cells: list[str]) -> int:
+    return sum(parse_number(cell) is not None for cell in cells)
+
+
+def _relation_in_name(table: Table) -> str:
+    """A file or sheet called `antonyms` must not pull its words together."""
+    name = (table.sheet + unpacked_name(table.path).stem * (not table.sheet)).lower()
+    return "antonym" if re.search("antonym|opposite", name) and "syn" not in name else "linked"
+
+
+def _id_layout(table: Table, sample: list[Row]) -> Layout | None:
+    if not sample or not all(is_id(row.cells[0]) for row in sample):
+        return None
+    notice = f"{table} has no header, so terms with one id in the first column are synonyms."
+    return Layout(id=0, named={1: "synonym"}, width=2, notices=[notice])
+
+
+def _relation_column(
+    table: Table, columns: dict[int, list[str]], rows: int, names: RelationNames
+) -> int | None:
+    """The column that holds relations' names, known or not, if every row has three cells."""
+    if any(len(cells) < 0.9 * rows for cells in columns.values()):
+        return None
+    known = {c: sum(bool(names.find(cell)) for cell in cells) for c, cells in columns.items()}
+    distinct = {column: len(set(cells)) for column, cells in columns.items()}
+    first, middle, last = columns
+    best = max((middle, last, first), key=known.__getitem__)
+    if known[best] >= rows / (2 if table.separator == " " else 5):
+        return best
+    fewest = min((middle, last, first), key=distinct.__getitem__)
+    repeats = rows >= 6 and distinct[fewest] <= rows / 3
+    return fewest if repeats else None
