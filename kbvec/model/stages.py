@@ -73,12 +73,12 @@ class Model:
         weights = self.manifest.weights.changed(alpha=alpha, beta=beta, gamma=gamma, delta=delta)
         if stage in self._stored:
             return self._stored[stage]
-        blend = self._blends(stage, *self._selection(relations, sources))
+        blend = self._blends(stage, *self.selection(relations, sources))
         return BlendedVectors(blend, weights).labelled(self.name, stage, self.tuned_items)
 
     def related(self, relations: Names = None, sources: Names = None) -> Related:
         """The strong and common pairs that layer II averages over."""
-        return self._blends("layer2", *self._selection(relations, sources)).related
+        return self._blends("layer2", *self.selection(relations, sources)).related
 
     def origin(self, word: str) -> str | None:
         """Where layer III got the vector of a word that it added; None for any other word."""
@@ -104,7 +104,10 @@ class Model:
         with claim(Path(folder), overwrite=overwrite) as claimed:
             write_model(self, claimed)
 
-    def _selection(self, relations: Names, sources: Names) -> tuple[tuple[str, ...], ...]:
+    def selection(
+        self, relations: Names = None, sources: Names = None
+    ) -> tuple[tuple[str, ...], ...]:
+        """The relations and the sources that count, each checked and sorted."""
         known = self.require_graph().knowledge.sources
         listed = sources.split(",") if isinstance(sources, str) else sources
         chosen = sorted(known if listed is None else {name.strip() for name in listed} - {""})
