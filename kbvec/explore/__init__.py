@@ -1,0 +1,44 @@
+"""Maps, explanations and figures, shared by the app and the notebooks.
+
+```python
+words = explore.choose_words(model, ["brave", "cheap"])
+word_map = explore.make_map(explore.stages(model, alpha=4), words)
+explore.map_panels(word_map)
+```
+"""
+
+from kbvec.explore.changes import (
+    compare_neighbors,
+    item_changes,
+    rank_changes,
+    similarities,
+    stages,
+)
+from kbvec.explore.explanation import connection, explain
+from kbvec.explore.interactive import map_animation, map_panels, rating_scatter
+from kbvec.explore.maps import WordMap, make_map
+from kbvec.explore.palette import STAGE_COLORS
+from kbvec.explore.static import static_heat_map, static_map, to_svg
+from kbvec.explore.word_sets import THEMES, WordSet, choose_words
+
+__all__ = [
+    "STAGE_COLORS",
+    "THEMES",
+    "WordMap",
+    "WordSet",
+    "choose_words",
+    "compare_neighbors",
+    "connection",
+    "explain",
+    "item_changes",
+    "make_map",
+    "map_animation",
+    "map_panels",
+    "rank_changes",
+    "rating_scatter",
+    "similarities",
+    "stages",
+    "static_heat_map",
+    "static_map",
+    "to_svg",
+]

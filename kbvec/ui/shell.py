@@ -1,0 +1,88 @@
+"""What surrounds every page: navigation, the sidebar, styles and the reporting of mistakes."""
+
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from kbvec.errors import KbvecError
+from kbvec.explore.palette import BAD, GOOD, STAGE_COLORS
+from kbvec.files.locations import ROOT
+from kbvec.ui import address, registry
+from kbvec.ui.sidebar import sidebar
+from kbvec.ui.text import markdown, tag
+from kbvec.ui.view import View
+
+ICONS = {
+    "home": "home",
+    "tune": "tune",
+    "map": "scatter_plot",
+    "word": "match_word",
+    "quiz": "quiz",
+    "results": "leaderboard",
+    "build": "construction",
+}
+
+_view: ContextVar[View] = ContextVar("view")
+
+
+def page_file(name: str) -> Path:
+    """A page's script, for `st.page_link` and `st.switch_page`."""
+    return ROOT / "pages" / f"{name}.py"
+
+
+def _navigation() -> Any:
+    names = [name for name in ICONS if name != "build" or not registry.is_shared()]
+    pages = [
+        st.Page(
+            page_file(name),
+            title=name.title(),
+            icon=f":material/{ICONS[name]}:",
+            default=name == "home",
+        )
+        for name in names
+        if page_file(name).is_file()
+    ]
+    return st.navigation(pages, position="top")
+
+
+@cache
+def _styles() -> str:
+    colors = "".join(f".{stage}{{--stage:{color}}}" for stage, color in STAGE_COLORS.items())
+    sheet = Path(__file__).with_name("styles.css").read_text(encoding="utf-8")
+    return f"<style>:root{{--good:{GOOD};--bad:{BAD}}}{colors}{sheet}</style>"
+
+
+def run() -> None:
+    """Draw the app. A `KbvecError` from a page ends the page with its message."""
+    if registry.is_shared():
+        st.set_option("client.showErrorDetails", "none")  # A traceback names the server's files.
+    page = _navigation()
+    st.set_page_config(f"{page.title} · kbvec", layout="wide", initial_sidebar_state=240)
+    st.html(_styles())
+    address.synchronize(page.title)
+    notices = st.container()
+    with notices:
+        token = _view.set(sidebar())
+    try:
+        page.run()
+    except KbvecError as error:
+        st.warning(markdown(error), icon=":material/error:")
+    finally:
+        _view.reset(token)
+
+
+def enter(title: str, lead: str = "") -> View:
+    """Every page's first call: draws its heading and returns the visitor's choices.
+
+    On a server that nobody has visited yet, Streamlit runs a linked file in `pages/` without
+    `app.py`. Declaring the navigation ends that, and the rerun then comes through `run`.
+    """
+    view = _view.get(None)
+    if view is None:
+        _navigation()
+        st.rerun()
+    st.html(tag("header.kb-header", tag("h1", title), tag("p", lead) if lead else None))
+    return view
