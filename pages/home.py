@@ -1,5 +1,35 @@
 """The method in one picture, and our scores beside the paper's."""
 
-from kbvec.ui.shell import enter
+import streamlit as st
 
-view = enter("kbvec")
+from kbvec.model.storage import STARTERS
+from kbvec.ui.home import method, paper_table, stage_table
+from kbvec.ui.reproduce import command, load_lines, reproduce
+from kbvec.ui.shell import enter, page_file
+from kbvec.ui.widgets import clickable
+
+view = enter(
+    "Teach word vectors what a knowledge base knows",
+    "Text shows which words appear together, not which mean the same. “Dual-enhanced Word "
+    "Representations based on Knowledge Base” (He, Zhou, Zhang and Feng, 2018) adds that knowledge "
+    "in two layers. Move the sliders, and every page follows.",
+)
+
+clickable(method(), "method", lambda _: None)
+
+with st.container(horizontal=True, gap="medium"):
+    st.page_link(page_file("map"), label="Watch words move", icon=":material/scatter_plot:")
+    st.page_link(page_file("tune"), label="Tune the formula", icon=":material/tune:")
+    st.page_link(page_file("word"), label="Ask why a word moved", icon=":material/match_word:")
+    st.page_link(page_file("quiz"), label="Play against the models", icon=":material/quiz:")
+
+names = view.compared_names()
+if view.name not in STARTERS[:2]:
+    st.html(stage_table(view, view.name))
+if papers := [name for name in STARTERS[:2] if name in names]:
+    st.html(paper_table(view, papers))
+
+reproduce(
+    shell=command(view, "evaluate"),
+    python=[*load_lines(view), "print(kbvec.evaluate(model, **settings))"],
+)

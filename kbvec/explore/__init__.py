@@ -7,6 +7,7 @@ explore.map_panels(word_map)
 ```
 """
 
+from kbvec.explore.answers import question_groups
 from kbvec.explore.changes import (
     compare_neighbors,
     item_changes,
@@ -34,6 +35,7 @@ __all__ = [
     "make_map",
     "map_animation",
     "map_panels",
+    "question_groups",
     "rank_changes",
     "rating_scatter",
     "similarities",

@@ -11,7 +11,7 @@ from kbvec.layers.weights import LARGEST_WEIGHT
 from kbvec.model.stages import Model
 from kbvec.ui import address, registry
 from kbvec.ui.text import markdown, stage_chip, tag
-from kbvec.ui.view import SYMBOLS, View
+from kbvec.ui.view import SWITCHES, SYMBOLS, View
 
 STEP = 0.05
 # Each slider's label, usual upper end and explanation.
@@ -25,7 +25,7 @@ SLIDERS = {
 
 def reset() -> None:
     """Go back to the model's own weights, relations and sources."""
-    address.put(**dict.fromkeys([*SYMBOLS, "on", "off", "without"]))
+    address.put(**dict.fromkeys([*SYMBOLS, *SWITCHES]))
 
 
 def sidebar() -> View:

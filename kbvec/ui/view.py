@@ -1,9 +1,11 @@
 """`View`: the model and the settings that a visitor has chosen."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from kbvec.errors import KbvecError
 from kbvec.knowledge.relations import RELATIONS
 from kbvec.layers.weights import LARGEST_WEIGHT, Weights
 from kbvec.model.stages import Model
@@ -11,6 +13,7 @@ from kbvec.ui import address, registry
 from kbvec.vectors.store import Vectors
 
 SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ"}
+SWITCHES = ("on", "off", "without")
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,14 @@ class View:
         weight = address.between(0, LARGEST_WEIGHT)
         given: dict[str, Any] = {key: address.read(key, None, weight) for key in SYMBOLS}
         on, off, without = (
-            frozenset(address.read(key, "", str).split(",")) for key in ("on", "off", "without")
+            frozenset(address.read(key, "", str).split(",")) - {""} for key in SWITCHES
         )
         return View(name, {key: v for key, v in given.items() if v is not None}, on, off, without)
+
+    def choices(self) -> dict[str, object]:
+        """What to give `address.put` to come back to this view."""
+        switched = {key: ",".join(sorted(getattr(self, key))) or None for key in SWITCHES}
+        return {"model": self.name} | dict.fromkeys(SYMBOLS) | self.changed | switched
 
     @cached_property
     def model(self) -> Model:
@@ -43,10 +51,17 @@ class View:
     def weights(self) -> Weights:
         return self.model.manifest.weights.changed(**self.changed)
 
-    def compared(self) -> list[Model]:
+    def compared_names(self) -> list[str]:
         """The models that stand side by side: those the app started with, and the chosen one."""
-        names = dict.fromkeys([*registry.folders(built=False), self.name])
-        return [registry.model(name) for name in names]
+        return list(dict.fromkeys([*registry.folders(built=False), self.name]))
+
+    def compared(self) -> list[Model]:
+        """Those models. One that cannot be read is left out, unless it is the chosen one."""
+        models = {self.name: self.model}
+        for name in self.compared_names():
+            with suppress(KbvecError):
+                models[name] = registry.model(name)
+        return [models[name] for name in self.compared_names() if name in models]
 
     def settings(self, model: Model | None = None) -> dict[str, Any]:
         """The arguments of `Model.vectors` that differ from a model's own; the chosen model's."""

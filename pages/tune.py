@@ -1,0 +1,72 @@
+"""Layer II's formula, and how the scores answer to its weights."""
+
+import streamlit as st
+
+from kbvec.evaluation.items import Pairs
+from kbvec.evaluation.outcome import judge
+from kbvec.evaluation.standard import simlex
+from kbvec.explore import rating_scatter
+from kbvec.explore.palette import stage_name
+from kbvec.ui import address, registry, tune_panels, tune_scores
+from kbvec.ui.reproduce import command, load_lines, reproduce
+from kbvec.ui.shell import enter
+from kbvec.ui.widgets import heading, open_tab
+
+view = enter("Tune", "Move a slider, and every score is computed again from the formula.")
+model, stages, benchmarks = view.model, view.stages(), registry.benchmarks()
+live = model.stages[2:]
+
+if live:
+    tune_scores.formula(view)
+st.html(tune_scores.score_cards(model, stages, list(benchmarks.values())))
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    benchmark = benchmarks[
+        st.selectbox("Benchmark", width=300, **address.one_of("benchmark", list(benchmarks)))
+    ]
+    stage = st.segmented_control(
+        "Stage",
+        format_func=stage_name,
+        required=True,
+        **address.one_of("stage", model.stages, model.stages[-1]),
+    )
+
+with st.container(key="pair"):
+    left, right = st.columns(2, gap="medium")
+if live:
+    with left:
+        tune_scores.heat_map(stages[stage if stage in live else live[0]], benchmark)
+else:
+    left.info(
+        "This model has only base vectors, so it has no weights. `kbvec enhance` adds the layers."
+    )
+rated = benchmark if isinstance(benchmark, Pairs) else simlex()
+right.html(
+    heading(
+        "Human rating against cosine", f"{rated.name}, {stage_name(stage)}. Hover for the words."
+    )
+)
+right.plotly_chart(
+    rating_scatter(judge(stages[stage], rated), stage),
+    config={"displayModeBar": False},
+    alt="Scatter plot of each pair's human rating against its cosine",
+)
+
+if live:
+    name, tab = open_tab(
+        ["Helped and hurt", "Auto-tune", "Pinned settings", "Relations and sources"]
+    )
+    with tab:
+        if name == "Helped and hurt":
+            tune_panels.helped_and_hurt(stages, stage, benchmark)
+        elif name == "Auto-tune":
+            tune_panels.auto_tune(view, benchmarks)
+        elif name == "Pinned settings":
+            tune_panels.pinned(view, list(benchmarks.values()))
+        else:
+            tune_panels.switches(view)
+
+reproduce(
+    shell=command(view, "evaluate"),
+    python=[*load_lines(view), "print(kbvec.evaluate(model, **settings))"],
+)
