@@ -16,7 +16,9 @@ _RATINGS = [
     re.compile(r"simlex(999)?|(human)?(mean|average|avg|gold)(score|rating|similarity)?"),
     re.compile(r"(human|similarity|sim|relatedness)?(score|rating|similarity|sim|relatedness)"),
 ]
+_FAULTY = re.compile(r"\d.*|\D*\d[.,]\d+|#.+|n/?a|nan|inf|null|none|[-–?]+", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand)?total|sum|mean|average|count")
+_WIDEST = 1000
 _ADVICE = "Give each row two words and a rating, under a header such as word1,word2,score."
 
 
@@ -95,14 +97,16 @@ def _starts_data(row: Row, rows: list[Row]) -> bool:
     typical = rows[len(rows) * 2 // 3]
     if _is_rated(typical) and len(row.cells) != len(typical.cells) and len(row.cells) > 3:
         return False
-    return _is_rated(row) or (len(row.cells) == 3 and row.cells[2][0].isdigit())
+    if len(row.cells) == 2 == len(typical.cells) - 1:
+        return all(cell.isalpha() and cell.islower() for cell in row.cells)
+    return _is_rated(row) or (len(row.cells) == 3 and bool(_FAULTY.fullmatch(row.cells[2])))
 
 
 def _is_footer(row: Row) -> bool:
     words = [cell for cell in row.filled if parse_number(cell) is None]
     if len(words) != 1:
         return not words
-    alone = len(row.filled) == 1 and not re.fullmatch(r"\S+([\s,;]+\S+)[\s,;]+[\d.,]+", words[0])
+    alone = len(row.filled) == 1 and not re.fullmatch(r"([^\s,;]+[\s,;]+){2}[\d.,]+", words[0])
     return alone or bool(_SUMMARY.fullmatch(plain_name(words[0])))
 
 
@@ -112,7 +116,7 @@ def _columns(table: Table, header: Row | None, rows: list[Row]) -> tuple[int, in
     numeric: list[int] = []
     text: list[int] = []
     sample = rows[:200]
-    for column in range(max(len(row.cells) for row in sample)):
+    for column in range(min(_WIDEST, max(len(row.cells) for row in sample))):
         cells = [cell for row in sample if (cell := row.cell(column))]
         if 2 * len(cells) >= len(sample):
             numbers = sum(parse_number(cell) is not None for cell in cells)

@@ -76,7 +76,7 @@ def parse_question(line: str, *, place: str = "The question") -> Question:
             "Put each question on a line of its own."
         )
     text = _NUMBERING.sub("", line.strip(_PUNCTUATION))
-    keyword, options, answer = _split_compact(text) if "::" in text else _split_printed(text)
+    keyword, options, answer = _split_compact(text) if "::" in text else _split_printed(place, text)
     if not keyword:
         raise KbvecError(f"{place} is in neither form. Write `{_EXAMPLE}` or `{_PRINTED}`.")
     options = [_word(option) for option in options]
@@ -106,7 +106,7 @@ def stem_keyword(text: str) -> str | None:
     return asks["keyword"].strip(_PUNCTUATION) if asks else None
 
 
-def _split_printed(text: str) -> tuple[str, list[str], str]:
+def _split_printed(place: str, text: str) -> tuple[str, list[str], str]:
     text = " ".join(text.split())
     if not (asks := _ASKS.search(text)):
         return "", [], ""
@@ -119,7 +119,9 @@ def _split_printed(text: str) -> tuple[str, list[str], str]:
         rest = rest[marker.end() :]
     options = [*parts[1:], rest] if parts else split_options(rest)
     if stray := next((o for o in options if re.search(r"\s\(?[A-Z][.)] ?\w\w", o)), None):
-        raise KbvecError(f"The options near {stray.strip()!r} are not lettered A, B, C in order.")
+        raise KbvecError(
+            f"{place}: the options are not lettered A, B, C in order. Mend {stray.strip()!r}."
+        )
     return asks["keyword"], options, answer
 
 

@@ -53,13 +53,15 @@ def _from_one_sheet(tables: list[Table], read: Callable[[Table], list[Item]]) ->
             found[table] = read(table)
         except KbvecError as error:
             faults[table] = error
-    fullest = max(tables, key=lambda table: sum(len(row.cells) > 2 for row in table.rows))
-    if not found or (fullest in faults and any(len(row.cells) > 2 for row in fullest.rows)):
-        raise faults[fullest]
+    widths = {table: sum(len(row.filled) > 2 for row in table.rows) for table in tables}
+    suspect = max(faults, key=widths.__getitem__, default=None)
+    # A faulty sheet that is nearly as full as a good one holds items too, and not notes.
+    if suspect and (not found or 3 * widths[suspect] > max(map(widths.__getitem__, found))):
+        raise faults[suspect]
     if len(found) > 1:
         names = ", ".join(repr(table.sheet) for table in found)
         raise KbvecError(
-            f"{fullest.path} has test items in several sheets ({names}). "
+            f"{tables[0].path} has test items in several sheets ({names}). "
             "Save each as a file of its own, or put them in one sheet."
         )
     announce(f"Skipped a sheet. {error}" for error in faults.values())

@@ -2,7 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kbvec.errors import KbvecError
 from kbvec.files.tables import Row, Table
@@ -11,9 +13,10 @@ _NUMBER = re.compile(r"'?([-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)\
 _PERHAPS_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
+@lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
     """Only the letters and digits, in lower case: `Word 1`, `word_1` and `WORD1` are one name."""
-    return re.sub(r"[\W_]+", "", name.lower())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
 
 
 def parse_number(cell: str) -> float | None:
@@ -48,6 +51,8 @@ def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:
     abbreviations beside what they stand for.
     """
     columns = [_cased(firsts), _cased(seconds)]
+    if all(map(str.islower, columns[0] + columns[1])):
+        return {}
     if _mostly_capitals(columns[0] + columns[1]):
         return {word: word.lower() for column in columns for word in column}
     # A spreadsheet rewrites the words true and false in capitals.
@@ -55,9 +60,8 @@ def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:
     for words, own, beside in zip(columns, (firsts, seconds), (seconds, firsts), strict=True):
         if _mostly_capitals(words) and len(words) > 2 and not _abbreviates(own, beside):
             changes |= {word: word.lower() for word in words}
-        ordinary = [word for word in words if not word.isupper() or len(word) == 1]
-        if sum(word[0].isupper() for word in ordinary) > 0.8 * len(ordinary):
-            changes = {word: _without_initials(word) for word in ordinary} | changes
+        if _mostly_initials(words if len(words) > 2 else columns[0] + columns[1]):
+            changes = {word: _without_initials(word) for word in _ordinary(words)} | changes
     return changes
 
 
@@ -67,6 +71,15 @@ def _cased(words: Iterable[str]) -> list[str]:
 
 def _mostly_capitals(words: list[str]) -> bool:
     return sum(map(str.isupper, words)) > 0.95 * len(words)
+
+
+def _ordinary(words: list[str]) -> list[str]:
+    return [word for word in words if not word.isupper() or len(word) == 1]
+
+
+def _mostly_initials(words: list[str]) -> bool:
+    ordinary = _ordinary(words)
+    return sum(word[0].isupper() for word in ordinary) > 0.8 * len(ordinary)
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:

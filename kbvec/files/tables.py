@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import read_blocks, unpacked_name
+from kbvec.files.compressed import MAX_LINE_BYTES, read_blocks, unpacked_name
 from kbvec.progress import Progress, silent
 
 MAX_BYTES = 256 << 20
@@ -19,7 +20,7 @@ TITLE_ROWS = 30
 _SAMPLE_LINES = 500
 _COMMENT = re.compile(r'\s*"?#+(?: |$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_NOT_A_SEPARATOR = re.compile(r'"[^"]*"|(?<![^\s;|])[-+]?\d+,\d+(?![^\s;|])')
+_NOT_A_SEPARATOR = re.compile(r'"[^"]*"|(?<![^\s;|])[-+]?\d+,\d+(?![^\s;|])|(?<=[,;])\t')
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x1a]")
 
 
@@ -77,7 +78,7 @@ def _are_titles(above: list[Row], header: Row) -> bool:
         return True
     return all(
         len(row.filled) < len(header.filled)
-        or re.search(r":|\d{4}|\S+( \S+){3}", "\t".join(row.cells))
+        or re.search(r":|\d{4}|\S+( \S+){3}", "\t".join(row.cells)[:300])
         for row in above
     )
 
@@ -85,6 +86,11 @@ def _are_titles(above: list[Row], header: Row) -> bool:
 def is_workbook(path: Path) -> bool:
     """Whether the name is that of an Excel workbook."""
     return unpacked_name(path).suffix.lower() in (".xlsx", ".xlsm")
+
+
+def is_named_table(path: Path) -> bool:
+    """Whether the name is that of a CSV or TSV file."""
+    return unpacked_name(path).suffix.lower() in (".csv", ".tsv")
 
 
 def read_tables(path: Path, *, progress: Progress = silent) -> list[Table]:
@@ -117,8 +123,15 @@ def read_lines(path: Path, *, progress: Progress = silent) -> list[str]:
     if not text.isascii() or "\x1a" in text:
         text = _INVISIBLE.sub("", text)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    _check_rows(path, text.count("\n"))
-    return text.split("\n")
+    if text.count("\n") > MAX_ROWS:
+        raise KbvecError(f"{path} has more than {MAX_ROWS:,} lines, the limit. Split the file.")
+    lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > MAX_LINE_BYTES:
+        raise KbvecError(
+            f"{path}, line {lines.index(longest) + 1:,} is longer than {MAX_LINE_BYTES >> 20} MB, "
+            "the limit. Check that it is the right file, with one row on each line."
+        )
+    return lines
 
 
 def split_lines(path: Path, lines: list[str]) -> Table:
@@ -138,27 +151,26 @@ def split_lines(path: Path, lines: list[str]) -> Table:
 
 
 def _choose_separator(path: Path, lines: list[str]) -> str:
-    sample = [
-        _NOT_A_SEPARATOR.sub("x", line) for line in islice(filter(str.strip, lines), _SAMPLE_LINES)
-    ]
-    counts = {mark: sum(mark in line.strip() for line in sample) for mark in "\t;|,"}
-    best = max(counts, key=counts.__getitem__)
-    # A title may have a comma, and cells may too; tabs and semicolons are seldom there by chance.
-    for mark in "\t;":
-        first = next((line for line in sample if mark in line or best in line), "")
-        is_header = mark not in first and not re.search(r"\d|\S+( \S+){2}", first)
-        if counts[mark] >= counts[best] / 2 and not is_header:
-            best = mark
-            break
-    named_table = unpacked_name(path).suffix.lower() in (".csv", ".tsv")
-    enough = len(sample) / (10 if named_table else 3)
-    return best if counts[best] > enough else " "
+    """The mark that is on the most lines, and on the most lines equally often."""
+    first_lines = islice(filter(str.strip, lines), _SAMPLE_LINES)
+    sample = [_NOT_A_SEPARATOR.sub("x", line.strip()[:10_000]) for line in first_lines]
+    tallies = {
+        mark: Counter(line.count(mark) for line in sample if mark in line) for mark in "\t;,|"
+    }
+    scores = {mark: t.total() + max(t.values(), default=0) for mark, t in tallies.items()}
+    # Titles and cells hold commas and semicolons by chance, but seldom tabs.
+    scores["\t"] *= 2
+    best = max(scores, key=scores.__getitem__)
+    if tallies[best].total() > len(sample) / 3:
+        return best
+    spaced = sum(" " in line for line in sample) > 0.8 * len(sample)
+    return best if is_named_table(path) and not spaced else " "
 
 
 def _split(path: Path, lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line number and its cells."""
     if separator == " ":
-        yield from enumerate((re.findall(r"[^ \t]+", line) for line in lines), 1)
+        yield from enumerate(map(str.split, lines), 1)
         return
     padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
     quoted = (padding.sub('"', line) + "\n" if '"' in line else line + "\n" for line in lines)
@@ -183,13 +195,10 @@ def _table(
 ) -> Table:
     kept = []
     for number, cells in rows:
-        _check_rows(path, number)
         if trimmed := _trimmed(cells):
             kept.append(Row(number, trimmed))
-    margin = 0
-    while kept and not any(row.cell(margin) for row in kept):
-        margin += 1
-    if margin:
+    if kept and not any(row.cells[0] for row in kept):
+        margin = min(row.cells.index(row.filled[0]) for row in kept)
         kept = [Row(number, cells[margin:]) for number, cells in kept]
     return Table(path, kept, separator, sheet)
 
@@ -199,8 +208,3 @@ def _trimmed(cells: list[str]) -> list[str]:
     while cells and not cells[-1]:
         cells.pop()
     return cells
-
-
-def _check_rows(path: Path, count: int) -> None:
-    if count > MAX_ROWS:
-        raise KbvecError(f"{path} has more than {MAX_ROWS:,} rows, the limit. Split the file.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,8 @@ class Edges:
     relations: list[str] = field(default_factory=list)
     weights: list[float | None] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    # Which edges start at a row's first term: their two ends are the file's two columns.
+    leading: list[bool] = field(default_factory=list)
 
     def extend(
         self, heads: list[str], tails: list[str], relations: list[str], weights: list[float | None]
@@ -44,6 +47,7 @@ class Edges:
         self.tails += tails
         self.relations += relations
         self.weights += weights
+        self.leading += [True] * len(heads)
 
     def link(self, head: str, tails: list[str], relation: str, weight: float | None = None) -> None:
         """An edge from `head` to each of `tails`."""
@@ -53,8 +57,11 @@ class Edges:
     def group(self, place: str, terms: Iterable[str], weight: float | None = None) -> None:
         """Make every two of `terms` synonyms."""
         members = checked_group(place, terms)
+        led = len(self.heads) + len(members) - 1
         for position, head in enumerate(members[:-1]):
             self.link(head, members[position + 1 :], "synonym", weight)
+        if len(members) > 2:
+            self.leading[led:] = [False] * (len(self.heads) - led)
 
     def build(self, names: RelationNames, language: str) -> KnowledgeBase:
         """The knowledge base, with plain spellings and with ConceptNet's labels resolved."""
@@ -76,7 +83,9 @@ class Edges:
     def _spellings(self, language: str) -> dict[str, str | None]:
         """A new spelling for each term that needs one, and None for another language's."""
         if not (self.heads and _NODE.match(self.heads[0])):
-            changes = case_changes(self.heads, self.tails)
+            changes = case_changes(
+                *(list(compress(c, self.leading)) for c in (self.heads, self.tails))
+            )
             changed = {old: new for old, new in changes.items() if old != new}
             if changed:
                 self.notices.append(

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from kbvec.errors import KbvecError
 from kbvec.files.cells import parse_number, plain_name
 from kbvec.files.compressed import unpacked_name
 from kbvec.files.tables import Row, Table
+from kbvec.knowledge.collecting import MAX_GROUP
 from kbvec.knowledge.names import RelationNames
 
 _NOUN = "(word|term|concept|node|entity|lemma)"
@@ -27,6 +29,8 @@ _ID = re.compile(
     r"[\w:/.#-]{0,200}\d{3}[\w.-]{0,20}|[A-Za-z]{0,10}[-_:]?\d+|\S+\.[nvars]\.\d+|https?://\S+"
 )
 _SAMPLE_ROWS = 2000
+_SAMPLE_COLUMNS = 8
+_MOST_RELATIONS = 300
 
 
 @dataclass
@@ -54,28 +58,36 @@ def _role(name: str) -> str | None:
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), None)
 
 
+def _column_names(header: Row) -> list[str]:
+    """The header's cells less hints, as in `Synonyms (comma separated)`."""
+    return [cell.partition(" (")[0] if cell.endswith(")") else cell for cell in header.cells]
+
+
 def is_header(row: Row, table: Table, names: RelationNames) -> bool:
     """Whether `row` names columns. Its names are words too, so one of them alone is not enough."""
-    cells = [cell for cell in row.filled if cell != "#"]
-    if not 2 <= len(cells) <= 1100 or any(parse_number(cell) is not None for cell in cells):
+    cells = [cell for cell in _column_names(row) if cell not in ("", "#")]
+    if not 2 <= len(cells) <= 2 * MAX_GROUP or any(parse_number(c) is not None for c in cells):
         return False
     roles = [_role(cell) or (names.find(cell) and "named") for cell in cells]
     if all(roles):
-        relation_between = roles[1:3] == ["named", "tail"] and "relation" not in roles
-        return not relation_between and ("head" in roles or "synonym" in plain_name(cells[-1]))
-    if table.separator == " " or (len(cells) > 2 and roles[1] == "named" and not roles[0]):
+        return "head" in roles or "named" in roles
+    if table.separator == " " or roles[:3] == [None, "named", None]:
         return False
     keys = list(map(plain_name, cells))
-    if any(re.fullmatch(r"(syn|ant)onyms?\d*|relation(ship)?(type)?", key) for key in keys[1:]):
-        # Not a header if the same column goes on with relations' names.
-        below = [other for other in table.rows[:50] if other.number > row.number]
-        column = next(i for i, role in enumerate(roles) if i and role in ("named", "relation"))
-        return roles[column] == "relation" or not any(names.find(r.cell(column)) for r in below[:3])
+    if any(re.fullmatch(r"relation(ship)?(type)?", key) for key in keys):
+        return len(cells) > 2
+    for position, key in enumerate(keys):
+        if re.fullmatch(r"(syn|ant)onym(s|\d+)?", key):
+            # In a row of data, the column goes on with other relations' names.
+            below = [other.filled for other in table.rows[:50] if other.number > row.number][:5]
+            named = sum(bool(names.find(c)) for other in below for c in other[position:][:1])
+            return 2 * named < len(below) or len(cells) == 2
     return bool(re.fullmatch(_PLAIN_HEADS, keys[0])) or sum(map(bool, roles)) > 2
 
 
 def named_layout(table: Table, header: Row, names: RelationNames) -> Layout:
     """The layout that `header` describes."""
+    header = Row(header.number, _column_names(header))
     layout = Layout(width=len(header.cells))
     roles = [_role(name) for name in header.cells]
     if "head" in roles and plain_name(header.cells[roles.index("head")]) == "source":
@@ -136,9 +148,9 @@ def _complete_sheet(layout: Layout, header: Row, spare: list[int]) -> None:
         layout.named = dict.fromkeys(terms, "synonym")
     elif layout.head is not None and not layout.named and layout.id is None:
         layout.named = {column: header.cells[column] for column in spare}
-    elif layout.head is None and layout.named and not spare:
-        first = min(layout.named)
-        layout.head = first if len(layout.named) > 1 and layout.id is None else None
+    elif layout.head is None and len(layout.named) > 1 and layout.id is None and not spare:
+        layout.head = min(layout.named)
+        del layout.named[layout.head]
     if layout.head is not None and layout.id is None:
         keyed = re.fullmatch(r"concept|canonical.*", plain_name(header.cells[layout.head]))
         layout.id = layout.head if keyed and layout.named else None
@@ -149,30 +161,31 @@ def unnamed_layout(table: Table, names: RelationNames) -> Layout | None:
     """The layout of a table without a header, or None if each row is just a list of terms."""
     step = max(1, len(table.rows) // _SAMPLE_ROWS)
     sample = [row for row in table.rows[::step] if len(row.cells) > 1]
-    width = max((len(row.cells) for row in sample), default=0)
-    if not 2 <= width <= 6:
-        return _id_layout(table, sample)
-    columns = [[cell for row in sample if (cell := row.cell(i))] for i in range(width)]
-    free = [column for column, cells in enumerate(columns) if cells]
-    layout = Layout(width=width, default_relation=_relation_in_name(table))
-    if len(free) > 2 and 2 * _count_numbers(columns[free[-1]]) > len(columns[free[-1]]):
-        layout.weight = free.pop()
-    if len(free) > 3 and all(map(is_id, columns[0])):
-        free.pop(0)
-    if len(free) == 3:
-        layout.relation = _relation_column(table, {c: columns[c] for c in free}, len(sample), names)
-    if layout.relation is not None:
-        free.remove(layout.relation)
-    elif by_id := _id_layout(table, sample):
-        return by_id
-    if len(free) != 2:
-        if layout.weight is not None and 2 * len(columns[layout.weight]) > len(sample):
-            raise KbvecError(
-                f"{table.place(sample[0])}: cannot tell the columns apart; a decimal comma may "
-                "have split a number. Add a header such as head,relation,tail,weight."
-            )
+    width = min(_SAMPLE_COLUMNS, max((len(row.cells) for row in sample), default=0))
+    columns = {i: [cell for row in sample if (cell := row.cell(i))] for i in range(width)}
+    columns = {column: cells for column, cells in columns.items() if cells}
+    if len(columns) < 2:
         return None
-    layout.head, layout.tail = free
+    layout = Layout(width=width, default_relation=_relation_in_name(table))
+    last = columns.get(width - 1, [])
+    weighted = len(columns) > 2 and 2 * _count_numbers(last) > len(last)
+    if weighted and (2 * len(last) > len(sample) or table.separator != " "):
+        layout.weight = width - 1
+        del columns[layout.weight]
+    has_ids = 0 in columns and all(map(is_id, columns[0]))
+    if has_ids and len(columns) > 3:
+        del columns[0]
+    layout.relation = _relation_column(table, columns, len(sample), names)
+    if layout.relation is not None:
+        del columns[layout.relation]
+    elif has_ids and (width > 2 or _count_distinct(table.rows) < len(table.rows)):
+        notice = f"{table} has no header, so terms with one id in the first column are synonyms."
+        by_id = Layout(id=0, named={1: "synonym"}, width=2, notices=[notice])
+        return by_id if layout.weight is None else _unclear(table, sample)
+    if len(columns) != 2:
+        numbers = layout.weight is not None and 2 * len(last) > len(sample)
+        return _unclear(table, sample) if numbers or layout.relation is not None else None
+    layout.head, layout.tail = columns
     if layout.relation is None:
         layout.notices.append(
             f"{table} has no header, so each row is read as one edge from its first term to its "
@@ -180,6 +193,18 @@ def unnamed_layout(table: Table, names: RelationNames) -> Layout | None:
             "they would be mutual synonyms."
         )
     return layout
+
+
+def _unclear(table: Table, sample: list[Row]) -> NoReturn:
+    widest = max(sample, key=lambda row: len(row.cells))
+    raise KbvecError(
+        f"{table.place(widest)}: cannot tell its {len(widest.cells)} columns apart. Add a header "
+        "such as head,relation,tail,weight, and quote any term or number that holds a comma."
+    )
+
+
+def _count_distinct(rows: list[Row]) -> int:
+    return len({row.cells[0] for row in rows})
 
 
 def _count_numbers(cells: list[str]) -> int:
@@ -192,25 +217,21 @@ def _relation_in_name(table: Table) -> str:
     return "antonym" if re.search("antonym|opposite", name) and "syn" not in name else "linked"
 
 
-def _id_layout(table: Table, sample: list[Row]) -> Layout | None:
-    if not sample or not all(is_id(row.cells[0]) for row in sample):
-        return None
-    notice = f"{table} has no header, so terms with one id in the first column are synonyms."
-    return Layout(id=0, named={1: "synonym"}, width=2, notices=[notice])
-
-
 def _relation_column(
     table: Table, columns: dict[int, list[str]], rows: int, names: RelationNames
 ) -> int | None:
-    """The column that holds relations' names, known or not, if every row has three cells."""
-    if any(len(cells) < 0.9 * rows for cells in columns.values()):
+    """The column that holds relations' names, known or not, if most rows have three cells."""
+    full = [column for column, cells in columns.items() if len(cells) >= 0.8 * rows]
+    if len(full) < 3:
         return None
-    known = {c: sum(bool(names.find(cell)) for cell in cells) for c, cells in columns.items()}
-    distinct = {column: len(set(cells)) for column, cells in columns.items()}
-    first, middle, last = columns
-    best = max((middle, last, first), key=known.__getitem__)
-    if known[best] >= rows / (2 if table.separator == " " else 5):
+    likeliest = (full[1], full[2], full[0])
+    known = {c: sum(bool(names.find(cell)) for cell in columns[c]) for c in likeliest}
+    best = max(likeliest, key=known.__getitem__)
+    # Names such as `use` and `parent` are also ordinary words in a lexicon or a list of synonyms.
+    even = table.separator != " " and len(full) == len(columns)
+    if known[best] > rows / (5 if even else 2):
         return best
-    fewest = min((middle, last, first), key=distinct.__getitem__)
-    repeats = rows >= 6 and distinct[fewest] <= rows / 3
-    return fewest if repeats else None
+    distinct = {column: len(set(columns[column])) for column in likeliest}
+    fewest = min(likeliest, key=distinct.__getitem__)
+    repeats = rows >= 6 and distinct[fewest] <= min(rows / 3, _MOST_RELATIONS)
+    return fewest if repeats and not all(map(is_id, columns[fewest])) else None

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from kbvec.errors import KbvecError
+from kbvec.files.tables import is_named_table
 from kbvec.knowledge.collecting import Edges, checked_group
 
 _TERM = re.compile(r"(?:\\.|[^,\\])+")
@@ -14,8 +15,7 @@ _BOOST = re.compile(r"\|\d*\.?\d+$")
 def has_mappings(path: Path, lines: list[str]) -> bool:
     """Whether a rule has `=>`. In a file named as a table, a stray one in a cell does not count."""
     rules = sum("=>" in line and not line.lstrip().startswith("#") for line in lines)
-    named_table = {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}
-    return rules > (sum(map(bool, lines)) / 10 if named_table else 0)
+    return rules > (sum(map(bool, lines)) / 10 if is_named_table(path) else 0)
 
 
 def read_solr(lines: list[str], edges: Edges) -> None:

@@ -1,5 +1,6 @@
 """`load_knowledge`: one way in for WordNet, ConceptNet and users' files."""
 
+import gc
 import os
 from collections.abc import Mapping
 from functools import reduce
@@ -36,22 +37,36 @@ def load_knowledge(
     parts, unknown = [], []
     for source in located:
         try:
-            if isinstance(source, KnowledgeBase):
-                parts.append(source)
-            elif is_assertions(source):
-                parts.append(
-                    read_conceptnet(
-                        source, names, language, with_wordnet=with_wordnet, progress=progress
-                    )
-                )
-            else:
-                parts.append(read_thesaurus(source, names, progress).build(names, language))
+            parts.append(_read(source, names, language, with_wordnet, progress))
         except UnknownRelations as error:
             unknown.append(error)
     if unknown:
         every = dict.fromkeys(name for error in unknown for name in error.names)
         raise UnknownRelations(every, " and ".join(error.source for error in unknown))
     return reduce(KnowledgeBase.merge, parts)
+
+
+def _read(
+    source: KnowledgeBase | Path,
+    names: RelationNames,
+    language: str,
+    with_wordnet: bool,
+    progress: Progress,
+) -> KnowledgeBase:
+    if isinstance(source, KnowledgeBase):
+        return source
+    if is_assertions(source):
+        return read_conceptnet(
+            source, names, language, with_wordnet=with_wordnet, progress=progress
+        )
+    # Millions of new rows, none in a cycle, would set off collections that double the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return read_thesaurus(source, names, progress).build(names, language)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _locate(source: Source) -> KnowledgeBase | Path:

@@ -8,8 +8,15 @@ from pathlib import Path
 
 from kbvec.errors import KbvecError
 from kbvec.files.cells import plain_name, read_numbers
-from kbvec.files.compressed import unpacked_name
-from kbvec.files.tables import Row, Table, is_workbook, read_lines, read_tables, split_lines
+from kbvec.files.tables import (
+    Row,
+    Table,
+    is_named_table,
+    is_workbook,
+    read_lines,
+    read_tables,
+    split_lines,
+)
 from kbvec.knowledge.collecting import Edges
 from kbvec.knowledge.layouts import Layout, is_header, is_id, named_layout, unnamed_layout
 from kbvec.knowledge.names import Meaning, RelationNames
@@ -43,13 +50,12 @@ def read_thesaurus(path: Path, names: RelationNames, progress: Progress) -> Edge
 
 def _is_solr(table: Table, names: RelationNames) -> bool:
     """Whether a file of lines with commas is Solr's, with its escapes and `#comments`."""
-    name = unpacked_name(table.path)
-    if table.separator != "," or name.suffix.lower() in (".csv", ".tsv"):
+    if table.separator != "," or is_named_table(table.path):
         return False
     if _below_header(table, names)[0]:
         return False
     layout = unnamed_layout(table, names)
-    called_solr = bool(re.search("syn|solr", name.name, re.IGNORECASE))
+    called_solr = bool(re.search("syn|solr", table.path.name, re.IGNORECASE))
     if layout is None:
         return called_solr or not _might_be_triples(table)
     return called_solr and (layout.relation, layout.weight, layout.id) == (None, None, None)
@@ -81,14 +87,15 @@ def _read_unnamed(table: Table, names: RelationNames, edges: Edges) -> None:
         table = replace(table, rows=rows)
     if layout := unnamed_layout(table, names):
         _read_layout(table, layout, names, edges)
-    elif table.separator == " " or (table.separator == "\t" and ".txt" in table.path.suffixes):
+    elif table.separator == " " or (table.separator == "\t" and not is_named_table(table.path)):
         for row in table.rows:
             edges.link(row.filled[0], row.filled[1:], "linked")
         edges.notices.append(f"{table}: read each line as a keyword and its related words.")
     elif _might_be_triples(table):
         raise KbvecError(
             f"{table.place(table.rows[0])}: every row has three cells, which may be synonyms or "
-            "an edge with its relation. Add the header term,synonym,synonym or head,relation,tail."
+            "an edge with its relation. Add the header term,synonym,synonym or head,relation,tail, "
+            "or name a Solr file synonyms.txt."
         )
     elif table.rows:
         for row in table.rows:

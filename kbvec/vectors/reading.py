@@ -38,6 +38,7 @@ _FOREIGN = {
     "of its format: .gz, .bz2, .xz or .zip.",
     rb"(?s).{257}ustar[\0 ]": "is a tar archive. Unpack it and name the file of vectors.",
     rb"version https://git-lfs": "is a Git LFS pointer. Run `git lfs pull` to get the vectors.",
+    rb"[^\r\n]*\r[^\r\n]+\r": "ends its lines with CR alone. Save it with LF or CRLF line ends.",
     rb"\s*\Z": "is empty. Name a file of vectors.",
 }
 

@@ -9,7 +9,6 @@ import msgpack
 import numpy as np
 
 from kbvec.errors import KbvecError
-from kbvec.vectors.vocabulary import is_acronym
 
 # spaCy keys the words that are also its own labels by a fixed number, and not by their hash.
 _LABELS = {
@@ -55,9 +54,10 @@ def read_spacy(folder: Path) -> tuple[list[str], np.ndarray]:
             )
         strings = json.loads((vocab / "strings.json").read_bytes())
         names = dict(zip(murmur_hashes(strings), strings, strict=True)) | _RESERVED
-        table = np.load(vocab / "vectors", mmap_mode="r", allow_pickle=False)
+        table = np.load(vocab / "vectors", allow_pickle=False)
         chosen = _choose_words({names[k]: row for k, row in keys.items() if k in names}, len(table))
-        return list(chosen), table[list(chosen.values())]
+        order = list(chosen.values())
+        return list(chosen), table if order == list(range(len(table))) else table[order]
     except (OSError, EOFError, ValueError, TypeError, IndexError, AttributeError) as error:
         raise KbvecError(
             f"The spaCy model in {folder} is damaged ({error}). Install it again."
@@ -69,15 +69,18 @@ def _choose_words(rows: dict[str, int], count: int) -> dict[str, int]:
 
     In a pruned table, such as en_core_web_md's, different words share a row, and each is kept.
     """
-    pruned = len({word.lower() for word in rows}) > 1.1 * count
-    spellings = defaultdict(list)
+    pruned = len(rows) > 3 * count
+    chosen: dict[int | tuple[int, str], str] = {}
     for word, row in rows.items():
-        spellings[row, word.lower() if pruned else ""].append(word)
-    return {min(words, key=_oddness): row for (row, _), words in sorted(spellings.items())}
+        key = (row, word.lower()) if pruned else row
+        rival = chosen.setdefault(key, word)
+        if rival is not word and not rival.islower() and _capitals(word) < _capitals(rival):
+            chosen[key] = word
+    return {word: rows[word] for word in sorted(chosen.values(), key=rows.__getitem__)}
 
 
-def _oddness(word: str) -> tuple[bool, int, int]:
-    return is_acronym(word), sum(map(str.isupper, word)), len(word)
+def _capitals(word: str) -> int:
+    return sum(map(str.isupper, word))
 
 
 def murmur_hashes(strings: list[str]) -> list[int]:

@@ -1,5 +1,6 @@
 """Rows of word2vec, GloVe and fastText text: a word, then its numbers."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,7 +8,7 @@ from statistics import mode
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv
+import pyarrow.compute as pc
 
 from kbvec.errors import KbvecError
 
@@ -42,38 +43,34 @@ def read_text(
     for block in blocks:
         if not block.endswith(b"\n") and block.strip():
             _check_last_line(f"{path}, line {line:,}", block, dim, (promised or 0) > rows + 1)
-        lines = block.split(b"\n")
+        lines = io.BytesIO(block).readlines()
         words, matrix = _parse_regular(lines, dim) or _parse_irregular(path, lines, dim, line)
-        line += len(lines) - 1
+        line += len(lines)
         rows += len(words)
         yield words, matrix
 
 
 def _parse_regular(lines: list[bytes], dim: int) -> Batch | None:
     """The rows, if each is a word without spaces and `dim` finite numbers, one space apart."""
-    rows = [line.rstrip().partition(b" ") for line in lines if line and not line.isspace()]
+    rows = [line.partition(b" ") for line in lines if not line.isspace()]
     if any(b"\t" in word for word, _, _ in rows):
         return None
-    matrix = _parse_numbers([numbers for _, _, numbers in rows], dim)
+    matrix = _parse_numbers([numbers.rstrip() for _, _, numbers in rows], dim)
     return None if matrix is None else ([word for word, _, _ in rows], matrix)
 
 
 def _parse_numbers(rows: list[bytes], dim: int) -> np.ndarray | None:
-    if not rows:
-        return np.empty((0, dim), np.float32)
-    names = [str(column) for column in range(dim)]
-    text = b"\n".join([*rows, b""])
+    # Arrays go in and out as buffers, since Arrow's own conversions import pandas.
+    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(rows))]
+    fields = pc.split_pattern(pa.Array.from_buffers(pa.binary(), len(rows), buffers), " ")
+    if (np.diff(np.from_dlpack(fields.offsets)) != dim).any():
+        return None
     try:
-        table = csv.read_csv(
-            pa.BufferReader(text),
-            csv.ReadOptions(column_names=names, block_size=max(len(text) // 2, 1 << 20) + 1),
-            csv.ParseOptions(delimiter=" ", quote_char=False),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float32()), null_values=[]),
-        )
+        matrix = np.from_dlpack(fields.values.cast(pa.float32())).reshape(-1, dim)
     except pa.ArrowInvalid:
         return None
-    matrix = np.concatenate([batch.to_tensor().to_numpy() for batch in table.to_batches()])
-    return matrix if len(matrix) == len(rows) and np.isfinite(matrix).all() else None
+    return matrix if np.isfinite(matrix).all() else None
 
 
 def _parse_irregular(path: Path, lines: list[bytes], dim: int, first: int) -> Batch:
