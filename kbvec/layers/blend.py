@@ -4,9 +4,9 @@ A word's vector is a weighted sum of up to four parts: its layer I vector, the s
 and of its common words, and its correction. A `Blend` holds what does not depend on the weights.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,7 @@ from scipy import sparse
 from kbvec.knowledge.english import phrase_words
 from kbvec.knowledge.graph import Related
 from kbvec.layers.weights import Number, Weights, coefficients
-from kbvec.vectors.algebra import blocks, divide
+from kbvec.vectors.algebra import blocks, divide, top
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
@@ -126,8 +126,29 @@ class Blend:
     @cached_property
     def gram(self) -> np.ndarray:
         """Each corpus word's parts' dot products with each other: parts × parts × words."""
+        if self.added:
+            return self.corpus.gram
         every = (self.parts(block) for block in blocks(len(self.layer1), 2048))
         return np.concatenate([_gram(parts, parts) for parts in every], axis=-1)
+
+    @cached_property
+    def corpus(self) -> "Blend":
+        """Without the words that layer III adds."""
+        return replace(self, added=None)
+
+    @cached_property
+    def part_products(self) -> Callable[[int], list[np.ndarray]]:
+        """For a row: its parts' dot products with layer I, and with any shift, as parts × words.
+
+        The last few are kept, so that new weights find a word's neighbours without a dense product.
+        """
+
+        @lru_cache(maxsize=4)
+        def products(row: int) -> list[np.ndarray]:
+            parts = self.parts(np.array([row]))[:, 0]
+            return [each.products(parts) for each in (self.layer1, self.shift) if each is not None]
+
+        return products
 
     def covering(self, words: Iterable[str]) -> "Blend":
         """With a row for each phrase among `words` that layer III can make from its words."""
@@ -186,6 +207,22 @@ class BlendedVectors(Vectors):
     def lengths(self) -> np.ndarray:
         known = np.sqrt(_form(self._factors, self.blend.gram, self._factors).clip(0))
         return np.concatenate([known, self.blend.added.lengths]) if self.blend.added else known
+
+    def nearest(
+        self, indices: np.ndarray, count: int, among: int | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        if among != len(self.blend.layer1) or (indices >= among).any():
+            return super().nearest(indices, count, among)
+        if self.blend.added:
+            return BlendedVectors(self.blend.corpus, self.weights).nearest(indices, count, among)
+        if len(indices) != 1:
+            return super().nearest(indices, count, among)
+        factors = divide(self._factors[:, indices], self.lengths[indices]).T
+        own, *shifted = (factors[:, : len(p)] @ p for p in self.blend.part_products(indices.item()))
+        scores = self._combine(own, shifted[0] if shifted else None) * self._inverse_lengths
+        scores[0, indices] = -np.inf
+        best = top(scores, min(count, among - 1))
+        return best, np.take_along_axis(scores, best, -1)
 
     def products(self, queries: np.ndarray) -> np.ndarray:
         shift, added = self.blend.shift, self.blend.added
