@@ -10,7 +10,9 @@ from kbvec.ui.shell import enter
 from kbvec.ui.text import markdown
 from kbvec.ui.widgets import download_table, page_width
 
-view = enter("Map")
+view = enter(
+    "Map", "The same words at every stage. Click a point, or use the lasso, to inspect words."
+)
 width = page_width()
 request = map_controls.controls(view)
 stages = view.stages()
@@ -31,12 +33,17 @@ def pick() -> None:
     address.put(picked="\t".join(word_map.words[i] for i in positions) or None)
 
 
-st.html(map_notes.story(word_map))
+if told := map_notes.story(word_map):
+    st.html(told)
 st.plotly_chart(
     figure,
     key="map",
     on_select=pick,
-    config={"displaylogo": False, "modeBarButtonsToRemove": ["toImage", "autoScale", "select2d"]},
+    config={
+        "displayModeBar": True,
+        "displaylogo": False,
+        "modeBarButtonsToRemove": ["toImage", "autoScale", "select2d", "zoomIn", "zoomOut"],
+    },
     alt=f"Map of {len(word_map.words)} words at each stage",
 )
 st.html(map_notes.measures(word_map))

@@ -28,6 +28,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "Stage",
         format_func=stage_name,
         required=True,
+        size="large",
         **address.one_of("stage", model.stages, model.stages[-1]),
     )
 

@@ -12,7 +12,12 @@ model, stages = view.model, view.stages()
 
 example = "cheap" if "cheap" in model.base else model.base.words[0]
 choice = address.bound("word", example, lambda text: text[: word_panels.LONGEST_WORD])
-word = st.text_input("Word", width=300, icon=":material/search:", **choice).strip() or example
+word = (
+    st.text_input(
+        "Word", width=300, label_visibility="collapsed", icon=":material/search:", **choice
+    ).strip()
+    or example
+)
 known = word in stages[model.stages[-1]]
 if known:
     word_panels.neighbors(model, stages, word)
@@ -32,7 +37,8 @@ with tab:
 if known:
     python = [
         *load_lines(view),
-        f"print(kbvec.explore.compare_neighbors(kbvec.explore.stages(model, **settings), {word!r}))",
+        "stages = kbvec.explore.stages(model, **settings)",
+        f"print(kbvec.explore.compare_neighbors(stages, {word!r}))",
     ]
     if model.layer1 is not None:
         python.append(f"print(kbvec.explore.explain(model, {word!r}, **settings))")

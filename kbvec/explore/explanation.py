@@ -19,8 +19,8 @@ _DESCRIPTION = ["relation", "source", "definition"]
 def explain(model: Model, word: str, stage: str | None = None, **settings: Any) -> pd.DataFrame:
     """The terms of a word's vector in layer II or III, one a row. `settings` are `Model.vectors`'.
 
-    `role` is `own` (its layer I vector), `strong`, `common`, `correction`, or `part` for a word that
-    layer III made from others. The new vector v is the sum of `weight` × each term's vector u, and
+    `role` is `own` (its layer I vector), `strong`, `common`, `correction`, or `part` for a word
+    that layer III made from others. The new vector v is the sum of `weight` × each term's vector u.
     `share` is weight × u·v / v·v: the part of v's length that the term gives. Shares sum to 1.
     """
     vectors = model.vectors(stage, **settings)

@@ -13,6 +13,7 @@ from kbvec.evaluation.outcome import Outcome
 from kbvec.explore.labels import Frame, place_labels, shared_frame
 from kbvec.explore.maps import WordMap
 from kbvec.explore.palette import FAINT, ROLE_MARKS, stage_colors, stage_name
+from kbvec.vectors.algebra import unit
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -21,8 +22,11 @@ Spec = dict[str, Any]
 _FONT = 12
 _CLEAR = "rgba(0,0,0,0)"
 _RULE = "rgba(128,136,150,0.3)"
+_WASH = "rgba(128,136,150,0.08)"
 _TITLE, _LEGEND, _GAP = 30, 34, 12
-_STEPS_A_STAGE = 5
+# Plotly labels every second or third step of a narrow slider, and the stages must be among them.
+_STEPS_A_STAGE = 6
+_ACCENT = ROLE_MARKS["keyword"].color
 
 
 def _plain(text: str) -> str:
@@ -33,13 +37,14 @@ def _plain(text: str) -> str:
 def _figure(data: list[Spec], layout: Spec, frames: Sequence[Spec] = ()) -> "Figure":
     from plotly.graph_objects import Figure
 
-    shared = {"hovermode": "closest", "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
+    shared: Spec = {"hovermode": "closest", "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
+    shared["modebar"] = {"bgcolor": _CLEAR, "color": FAINT, "activecolor": _ACCENT}
     # Checking every property would take longer than drawing it. The tests check them.
     return Figure({"data": data, "layout": shared | layout, "frames": frames}, _validate=False)
 
 
 def _scatter(points: np.ndarray, mode: str, **properties: Any) -> Spec:
-    x, y = (np.where(np.isnan(v), None, v.round(4)).tolist() for v in points.reshape(-1, 2).T)  # type: ignore[call-overload]
+    x, y = np.ascontiguousarray(points.reshape(-1, 2).T, np.float32)
     quiet = {"hoverinfo": "skip", "showlegend": False}
     return {"type": "scatter", "mode": mode, "x": x, "y": y} | quiet | properties
 
@@ -84,19 +89,21 @@ def _labels(
     for label in place_labels(layout, word_map.words, frame, _FONT, bold=bold, reach=reach):
         word, (across, up) = _plain(word_map.words[label.point]), label.side
         anchors[label.point] = label.anchor
-        texts[label.point] = f"<b>{word}</b>" if label.point in bold else word
+        texts[label.point] = (
+            f'<b style="color:{_ACCENT}">{word}</b>' if label.point in bold else word
+        )
         vertical, horizontal = ("middle", "top", "bottom")[up], ("center", "right", "left")[across]
         positions[label.point] = f"{vertical} {horizontal}"
         if label.moved:
             moved.append(label.point)
-    tips = anchors[moved] + (anchors[moved] - layout[moved]) * 0.15
+    tips = anchors[moved] + 5 * unit((anchors - layout)[moved] * frame.scale) / frame.scale
     text = _scatter(anchors, "markers+text", text=texts, textposition=positions)
-    text |= {"marker": {"size": 6, "color": _CLEAR}, "textfont": {"size": _FONT}}
-    return [_segments(layout[moved], tips, FAINT, 0.6), text]
+    text |= {"marker": {"size": 10, "color": _CLEAR}, "textfont": {"size": _FONT}}
+    return [_segments(layout[moved], tips, FAINT, 0.9), text]
 
 
 def _axes(word_map: WordMap, frame: Frame, suffix: str = "") -> tuple[Spec, Spec]:
-    box = {"showline": True, "mirror": True, "linecolor": _RULE, "showgrid": False}
+    box: Spec = {"showline": False, "showgrid": False}
     box |= {"showticklabels": bool(word_map.axes), "zeroline": bool(word_map.axes)}
     box |= {"zerolinecolor": _RULE, "automargin": False}
     x, y = (box | {"range": [frame.low[i].item(), frame.high[i].item()]} for i in (0, 1))
@@ -104,7 +111,7 @@ def _axes(word_map: WordMap, frame: Frame, suffix: str = "") -> tuple[Spec, Spec
         axis["title"] = {"text": _plain(title), "standoff": 4, "font": {"size": _FONT + 1}}
     if suffix:
         x["matches"], y["matches"] = "x", "y"
-    elif not word_map.axes:
+    elif word_map.stretch == 1:
         y["scaleanchor"] = "x"
     return x | {"anchor": f"y{suffix}"}, y | {"anchor": f"x{suffix}"}
 
@@ -128,13 +135,13 @@ def map_panels(
     pad = 48 if word_map.axes else 0
     cell_width = (width + _GAP) / columns
     panel_width = cell_width - _GAP - pad
-    panel_height = min(1.25 * panel_width, 460 if rows == 1 else 350)
+    panel_height = min(1.2 * panel_width, 420 if rows == 1 else 340)
     cell_height = panel_height + _TITLE + pad + 4
     height = rows * cell_height
-    frame = shared_frame(word_map.layouts, panel_width, panel_height, equal=not word_map.axes)
+    frame = shared_frame(word_map.layouts, panel_width, panel_height, word_map.stretch)
     ringed = [word_map.words.index(word) for word in marked if word in word_map.words]
-    layout: Spec = {"height": round(height + _LEGEND), "annotations": [], "dragmode": "lasso"}
-    layout |= {"margin": {"l": 1, "r": 1, "t": 0, "b": _LEGEND}, "legend": _legend(0)}
+    layout: Spec = {"height": round(height + _LEGEND), "annotations": [], "plot_bgcolor": _WASH}
+    layout |= {"margin": {"l": 0, "r": 0, "t": 0, "b": _LEGEND, "pad": 0}, "legend": _legend(0)}
     data = []
     for i, color in enumerate(stage_colors(word_map.stages)):
         points, suffix = word_map.layouts[i], str(i + 1) if i else ""
@@ -147,7 +154,7 @@ def map_panels(
             f'<span style="color:{color}">●</span> <b>{_plain(stage_name(word_map.stages[i]))}</b>'
         )
         layout["annotations"].append(
-            {"text": title, "showarrow": False, "font": {"size": 14}, "yshift": 3}
+            {"text": title, "showarrow": False, "font": {"size": 14}, "yshift": 4, "opacity": 1}
             | {"x": left / width, "xref": "paper", "xanchor": "left"}
             | {"y": top / height, "yref": "paper", "yanchor": "bottom"}
         )
@@ -155,16 +162,16 @@ def map_panels(
         traces = [*(_edges(word_map, points) if edges else []), lines, text]
         traces += _points(word_map, points, legend=i == 0)
         if ringed:
-            ring = {"symbol": "circle-open", "size": 16, "color": ROLE_MARKS["keyword"].color}
+            ring = {"symbol": "circle-open", "size": 19, "color": _ACCENT}
             traces.append(_scatter(points[ringed], "markers", marker=ring))
         data += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in traces]
     return _figure(data, layout)
 
 
 def map_animation(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> "Figure":
-    """One panel that plays, or is scrubbed, from stage to stage. Trails take their stage's colour."""
+    """One panel to play or scrub from stage to stage. Trails take their stage's colour."""
     pad = 48 if word_map.axes else 0
-    frame = shared_frame(word_map.layouts, width - pad, 430, equal=not word_map.axes)
+    frame = shared_frame(word_map.layouts, width - pad, 430, word_map.stretch)
     last = len(word_map.stages) - 1
     times = np.linspace(0, last, last * _STEPS_A_STAGE + 1)
     labels = [_labels(word_map, points, frame, [], reach=0)[1] for points in word_map.layouts]
@@ -175,10 +182,10 @@ def map_animation(word_map: WordMap, *, edges: bool = False, width: int = 1000) 
         for i, moment in enumerate(moments)
     ]
     x, y = _axes(word_map, frame)
-    layout = {"xaxis": x, "yaxis": y, "height": 430 + _LEGEND + 76 + pad, "dragmode": "lasso"}
+    layout = {"xaxis": x, "yaxis": y, "height": 430 + _LEGEND + 76 + pad, "plot_bgcolor": _WASH}
     layout |= {"margin": {"l": 1 + pad, "r": 1, "t": _LEGEND, "b": 76 + pad}}
-    layout |= {"legend": _legend(1) | {"yanchor": "bottom"}}
-    return _figure(moments[0], layout | (_player(word_map, times, pad) if last else {}), frames)
+    layout |= {"legend": _legend(1.01) | {"yanchor": "bottom"}}
+    return _figure(moments[-1], layout | (_player(word_map, times, pad) if last else {}), frames)
 
 
 def _moment(word_map: WordMap, time: float, text: Spec, edges: bool) -> list[Spec]:
@@ -207,10 +214,16 @@ def _player(word_map: WordMap, times: np.ndarray, pad: int) -> Spec:
         for i, time in enumerate(times)
     ]
     place = {"y": 0, "yanchor": "top", "xanchor": "left"}
-    slider = {"steps": steps, "x": 0, "len": 1, "pad": {"t": 20 + pad, "l": 110, "r": 30}}
+    slider = {
+        "steps": steps,
+        "active": len(steps) - 1,
+        "x": 0,
+        "len": 1,
+        "pad": {"t": 20 + pad, "l": 110, "r": 30},
+    }
     slider |= {"currentvalue": {"visible": False}, "ticklen": 0, "minorticklen": 0}
     slider |= {"bgcolor": FAINT, "borderwidth": 0, "transition": {"duration": 0}}
-    play = {"label": "▶ Play", "method": "animate", "args": [None, pace(240)]}
+    play = {"label": "▶ Play", "method": "animate", "args": [None, pace(200)]}
     button = {"type": "buttons", "buttons": [play], "x": 0, "pad": {"t": 16 + pad}}
     button |= {"showactive": False, "bgcolor": "#E9E6FC", "borderwidth": 0}
     button |= {"font": {"color": "#20242E", "size": 14}}
@@ -227,7 +240,7 @@ def rating_scatter(outcome: Outcome, stage: str = "base") -> "Figure":
     marker = {"color": stage_colors([stage])[0], "size": 5, "opacity": 0.6}
     trace = _scatter(points, "markers", marker=marker, hoverinfo="all")
     trace["text"] = [_plain(f"{pairs.items[i].first} – {pairs.items[i].second}") for i in known]
-    trace["hovertemplate"] = "<b>%{text}</b><br>rating %{x}, cosine %{y:.2f}<extra></extra>"
+    trace["hovertemplate"] = "<b>%{text}</b><br>rating %{x:.3~g}, cosine %{y:.2f}<extra></extra>"
     # A steady axis lets the eye see the points move when a slider does.
     lowest = min(-0.25, math.floor(4 * points[:, 1].min(initial=0)) / 4)
     x = {"title": {"text": "Human rating"}, "zeroline": False}

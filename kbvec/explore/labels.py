@@ -1,10 +1,13 @@
 """Frame a map's panels, and place labels so that none covers another label or a point."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+# The space between an anchor and its text, as a share of the font's size.
+GAP = 0.55
 # Right, left, above, below, then the corners.
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _NARROW, _WIDE = set("fijlrt.,'-_ "), set("mwMW")
@@ -23,7 +26,7 @@ class Frame(NamedTuple):
 
 
 class Label(NamedTuple):
-    """Text for the point at position `point`, set beside `anchor` towards `side`, such as (1, 0) for right.
+    """Text for the word at position `point`, beside `anchor` towards `side`: (1, 0) is right.
 
     A `moved` label's anchor is away from its point, so it needs a line to it.
     """
@@ -34,26 +37,31 @@ class Label(NamedTuple):
     moved: bool
 
 
-def shared_frame(layouts: np.ndarray, width: float, height: float, *, equal: bool) -> Frame:
-    """One frame that holds every layout with a margin; with `equal`, one scale for both axes."""
+def shared_frame(layouts: np.ndarray, width: float, height: float, stretch: float) -> Frame:
+    """One frame around every layout. One axis's scale is at most `stretch` times the other's."""
     size = np.array([width, height], float)
     low, high = layouts.min(axis=(0, 1)), layouts.max(axis=(0, 1))
-    scale = size * [0.82, 0.9] / (high - low).clip(1e-6)
-    half = size / (scale.min() if equal else scale) / 2
+    scale = size * [0.84, 0.88] / (high - low).clip(1e-6)
+    half = size / scale.clip(max=stretch * scale.min()) / 2
     return Frame((low + high) / 2 - half, (low + high) / 2 + half, size)
 
 
 def _text_width(text: str) -> float:
-    return sum(
-        0.36
-        if c in _NARROW
-        else 1.0
-        if c in _WIDE or ord(c) > 0x2E7F
-        else 0.68
-        if c.isupper()
-        else 0.56
-        for c in text
-    )
+    """About how many times the font's size `text` is wide."""
+    wide = sum(letter in _WIDE or unicodedata.east_asian_width(letter) == "W" for letter in text)
+    narrow, capitals = sum(letter in _NARROW for letter in text), sum(map(str.isupper, text))
+    return 0.56 * len(text) + 0.42 * wide - 0.2 * narrow + 0.12 * capitals
+
+
+def _boxes(centres: np.ndarray, halves: np.ndarray | float) -> np.ndarray:
+    return np.hstack([centres - halves, centres + halves])
+
+
+def _hits(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each box (left, bottom, right, top), how many of the others it overlaps."""
+    left, bottom, right, top = boxes.T[:, :, None]
+    across = (left < others[:, 2]) & (right > others[:, 0])
+    return (across & (bottom < others[:, 3]) & (top > others[:, 1])).sum(axis=1)
 
 
 def place_labels(
@@ -67,31 +75,31 @@ def place_labels(
 ) -> list[Label]:
     """Label as many words as fit: those at the positions in `bold` first, and then in order.
 
-    A label may move `reach` steps from its point. A bold one may go further, and always gets a place.
+    A label may move `reach` steps from its point. A bold one is placed even where it covers others.
     """
     points = (layout - frame.low) * frame.scale
-    count = len(points)
-    # The centre and half-size of each obstacle: the points, and then the labels placed so far.
-    centres = np.concatenate([points, np.zeros((count, 2))])
-    halves = np.full((2 * count, 2), 0.27 * font)
-    halves[list(bold)] = 0.45 * font
-    steps = np.repeat(np.arange(reach + 3), len(_SIDES))
-    sides = np.tile(_SIDES, (reach + 3, 1))
+    dots = _boxes(points, 0.27 * font)
+    dots[list(bold)] = _boxes(points[list(bold)], 0.45 * font)
+    steps = np.repeat(np.arange(reach + 1), len(_SIDES))
+    sides = np.tile(_SIDES, (reach + 1, 1))
     shifts = sides / np.hypot(*sides.T)[:, None] * steps[:, None] * 1.15 * font
-    labels: list[Label] = []
-    for index in dict.fromkeys([*bold, *range(count)]):
-        wanted = index in bold
-        half = np.array([_text_width(words[index]) * (0.56 if wanted else 0.5), 0.52]) * font
-        tried = len(sides) if wanted else (reach + 1) * len(_SIDES)
-        places = points[index] + shifts[:tried] + sides[:tried] * (half + 0.5 * font)
-        used = count + len(labels)
-        hits = np.abs(places[:, :1] - centres[:used, 0]) < half[0] + halves[:used, 0]
-        hits &= np.abs(places[:, 1:] - centres[:used, 1]) < half[1] + halves[:used, 1]
-        outside = ((places < half) | (places > frame.size - half)).any(axis=1)
-        costs = hits.sum(axis=1) + count * (outside + hits[:, count:].sum(axis=1))
+    # The outer part of the line from a point to its moved label, which text must not cross.
+    leads = _boxes(0.75 * shifts, 0.4 * np.abs(shifts))
+    texts, lines = np.empty((0, 4)), np.empty((0, 4))
+    labels = []
+    for index in dict.fromkeys([*bold, *range(len(points))]):
+        half = np.array([_text_width(words[index]) * (0.56 if index in bold else 0.5), 0.52]) * font
+        boxes = _boxes(points[index] + shifts + sides * (half + GAP * font), half)
+        own_leads = leads + np.tile(points[index], 2)
+        outside = (boxes[:, :2] < 0).any(axis=1) | (boxes[:, 2:] > frame.size).any(axis=1)
+        clashes = outside + _hits(boxes, texts) + (steps > 0) * _hits(own_leads, texts)
+        costs = len(points) * clashes + _hits(boxes, np.vstack([dots, lines]))
         best = int(costs.argmin())
-        if wanted or costs[best] == 0:
-            centres[used], halves[used] = places[best], half
-            anchor = layout[index] + shifts[best] / frame.scale
-            labels.append(Label(index, anchor, tuple(sides[best].tolist()), bool(steps[best])))
+        if costs[best] and index not in bold:
+            continue
+        texts = np.vstack([texts, boxes[best]])
+        if steps[best]:
+            lines = np.vstack([lines, own_leads[best]])
+        anchor = layout[index] + shifts[best] / frame.scale
+        labels.append(Label(index, anchor, tuple(sides[best].tolist()), bool(steps[best])))
     return labels

@@ -20,6 +20,7 @@ from kbvec.vectors.algebra import dots, unit
 from kbvec.vectors.store import Vectors
 
 PROJECTIONS = {"tsne": "t-SNE", "pca": "PCA", "axes": "Word pairs"}
+PERPLEXITY = 20
 FEWEST_WORDS = 4
 MOST_WORDS = 2000
 
@@ -28,7 +29,8 @@ MOST_WORDS = 2000
 class WordMap:
     """`layouts` is stages × words × 2, and `spaces` holds each stage's unit vectors, words × dim.
 
-    `axes` names the two axes where they have a meaning. `missing` lists the words left out.
+    `method` describes the `projection` in words, and `axes` names the two axes where they have a
+    meaning. `missing` lists the words left out.
     """
 
     stages: list[str]
@@ -37,6 +39,7 @@ class WordMap:
     links: list[tuple[int, int, str]]
     layouts: np.ndarray
     spaces: list[np.ndarray]
+    projection: str
     method: str
     axes: tuple[str, str] | None
     missing: tuple[str, ...]
@@ -45,6 +48,11 @@ class WordMap:
     def neighbor_count(self) -> int:
         """How many nearest words `measures` looks at."""
         return min(10, (len(self.words) - 1) // 3)
+
+    @property
+    def stretch(self) -> float:
+        """How unequal the axes' scales may be. PCA keeps distances; t-SNE only what is near."""
+        return {"pca": 1, "tsne": 1.5, "axes": np.inf}[self.projection]
 
     @cached_property
     def measures(self) -> pd.DataFrame:
@@ -95,7 +103,7 @@ def make_map(
     words: WordSet | Iterable[str],
     *,
     projection: str = "tsne",
-    perplexity: float = 15,
+    perplexity: float = PERPLEXITY,
     seed: int = 0,
     axes: Sequence[tuple[str, str]] = (),
 ) -> WordMap:
@@ -113,7 +121,7 @@ def make_map(
     kept, spaces = _shared_rows(stages, chosen.words)
     method, titles = PROJECTIONS[projection], None
     if projection == "tsne":
-        perplexity = max(1, min(perplexity, (len(kept) - 1) // 3))
+        perplexity = max(1, min(perplexity, (len(kept) - 1) // 2))
         layouts = tsne_layouts(spaces, perplexity, seed)
         method += f", perplexity {perplexity:g}, seed {seed}"
     elif projection == "pca":
@@ -126,7 +134,9 @@ def make_map(
     links = [(at[a], at[b], role) for a, b, role in chosen.links if a in at and b in at]
     missing = (*chosen.missing, *(word for word in chosen.words if word not in at))
     roles = [chosen.roles[word] for word in kept]
-    return WordMap(list(stages), kept, roles, links, layouts, spaces, method, titles, missing)
+    return WordMap(
+        list(stages), kept, roles, links, layouts, spaces, projection, method, titles, missing
+    )
 
 
 def _shared_rows(

@@ -13,7 +13,7 @@ _LATER_STEPS = 150
 
 
 def principal(points: np.ndarray) -> np.ndarray:
-    """The first two principal components of words × dim, with signs that depend on the data only."""
+    """The first two principal components of words × dim, their signs fixed by the data."""
     centred = points - points.mean(axis=0)
     values, axes = np.linalg.eigh(centred @ centred.T)
     layout = axes[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0))
@@ -69,7 +69,8 @@ def _descend(distances: bytes, start: bytes, perplexity: float, first: bool) -> 
 
     layout = np.frombuffer(start).reshape(-1, 2).copy()
     square = np.frombuffer(distances).reshape(len(layout), -1).copy()
-    affinities = PerplexityBasedNN(square, perplexity=perplexity, metric="precomputed")
+    count = min(len(layout) - 1, int(3 * perplexity))
+    affinities = PerplexityBasedNN(square, perplexity, metric="precomputed", k_neighbors=count)
     embedding = TSNEEmbedding(layout, affinities, negative_gradient_method="bh", n_jobs=1)
     if first:
         embedding.optimize(_EXAGGERATED_STEPS, exaggeration=4, momentum=0.5, inplace=True)
@@ -94,7 +95,7 @@ def overlap(ranks: np.ndarray, others: np.ndarray, count: int) -> float:
 
 
 def trustworthiness(full: np.ndarray, shown: np.ndarray, count: int) -> float:
-    """Venna and Kaski's measure, from ranks: 1 if all that look near are near, about 0.5 by chance."""
+    """Venna and Kaski's measure: 1 if all that look near are near, and about 0.5 by chance."""
     size = len(full)
     excess = (full[shown <= count] - count).clip(0).sum()
     return float(1 - 2 * excess / (size * count * (2 * size - 3 * count - 1)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from kbvec.explore.labels import Frame, place_labels, shared_frame
+from kbvec.explore.labels import GAP, Frame, place_labels, shared_frame
 from kbvec.explore.maps import WordMap
 from kbvec.explore.palette import FAINT, ROLE_MARKS, stage_colors, stage_name
 from kbvec.layers.weights import Weights
@@ -48,7 +48,7 @@ def static_map(word_map: WordMap, *, edges: bool = False, width: float = PAGE_WI
     cell_height = panel_height + 16 + pad
     size = np.array([72 * width, rows * cell_height + 18])
     figure = _figure(*size / 72)
-    frame = shared_frame(word_map.layouts, panel_width, panel_height, equal=not word_map.axes)
+    frame = shared_frame(word_map.layouts, panel_width, panel_height, word_map.stretch)
     for i, color in enumerate(stage_colors(word_map.stages)):
         corner = (
             i % columns * cell_width + 2 + pad,
@@ -104,7 +104,7 @@ def _draw_words(
     # Matplotlib's own typeface runs a tenth wider than a browser's.
     for label in place_labels(layout, word_map.words, frame, 1.1 * _FONT, bold=bold):
         across, up = label.side
-        spot = label.anchor + np.array(label.side) * 0.5 * _FONT / frame.scale
+        spot = label.anchor + np.array(label.side) * GAP * _FONT / frame.scale
         if label.moved:
             axes.plot(*np.array([layout[label.point], spot]).T, color=FAINT, linewidth=0.3)
         axes.text(
@@ -114,6 +114,7 @@ def _draw_words(
             va=("center", "bottom", "top")[up],
             size=_FONT,
             weight="bold" if label.point in bold else "normal",
+            color=ROLE_MARKS["keyword"].color if label.point in bold else "black",
             parse_math=False,
             zorder=30,
         )

@@ -53,7 +53,7 @@ def linked_rows(matrix: sparse.csr_array, row: int) -> np.ndarray:
 
 
 def roles_around(model: Model, row: int, **links: Any) -> dict[int, str]:
-    """The role of each row that the knowledge base ties to `row`. `links` are relations, sources."""
+    """The role of each row that the knowledge base ties to `row`, under these `links`."""
     if model.graph is None:
         return {}
     strong, common = model.related(**links)
@@ -75,8 +75,8 @@ def choose_words(
 ) -> WordSet:
     """The keywords and `also`, and up to `size` words in all with those around the keywords.
 
-    Each keyword brings, in turn, its antonyms, its strong and common words, and its neighbours at
-    each stage. Neighbours are taken at the model's own weights, so no slider changes the set.
+    Each keyword brings, in turn, its antonyms, its strong and common words, and its neighbours
+    before and after the paper's layers, at the model's own weights: no slider changes the set.
     `links` are the `relations` and `sources` of `Model.vectors`.
     """
     vocabulary = model.base.vocabulary
@@ -108,7 +108,7 @@ def _candidates(
     keywords = np.array(list(ties))
     nearest = [
         model.vectors(stage, **links).nearest(keywords, size, among=len(model.base))[0]
-        for stage in model.stages[:3]
+        for stage in model.stages[:3:2]
     ]
     closeness = model.layer1 or model.base
     queues = []
@@ -120,6 +120,8 @@ def _candidates(
         by_role = [[r for r in rows.tolist() if tied[r] == role] for role in ("strong", "common")]
         opposites = [row for row in rows.tolist() if tied[row] == "antonym"]
         neighbors = [each[position].tolist() for each in nearest]
+        # Words that only the corpus ties to the keyword show what the layers leave behind.
+        neighbors.insert(0, [row for row in neighbors[0] if row not in tied])
         queues.append(list(dict.fromkeys(_in_turn([opposites, *by_role, *neighbors]))))
     return _in_turn(queues)
 

@@ -43,7 +43,7 @@ def method() -> Html:
     """Three cards, each with a sketch of what a stage does to one word's surroundings."""
     cards = [
         tag(
-            f"div.kb-card.staged.{stage}",
+            f"div.kb-card.{stage}",
             tag("b", stage_chip(stage), f" · {title}"),
             _sketch(step),
             tag("p", text),

@@ -10,7 +10,7 @@ import streamlit as st
 from kbvec.errors import KbvecError
 from kbvec.evaluation.standard import AUGUST
 from kbvec.explore import THEMES, WordSet, choose_words, rank_changes
-from kbvec.explore.maps import PROJECTIONS
+from kbvec.explore.maps import PERPLEXITY, PROJECTIONS
 from kbvec.explore.palette import stage_name
 from kbvec.model.stages import Model
 from kbvec.ui import address, registry
@@ -91,6 +91,7 @@ def controls(view: View) -> Request:
         shape = st.segmented_control(
             "View",
             format_func=str.title,
+            size="large",
             required=True,
             **address.one_of("view", ["panels", "animation"]),
         )
@@ -98,7 +99,9 @@ def controls(view: View) -> Request:
             size = _whole_slider("Words on the map", "size", 10, MOST_WORDS, 48)
             projection: dict[str, Any] = {"projection": kind}
             if kind == "tsne":
-                projection["perplexity"] = _whole_slider("Perplexity", "perplexity", 2, 50, 15)
+                projection["perplexity"] = _whole_slider(
+                    "Perplexity", "perplexity", 2, 50, PERPLEXITY
+                )
                 projection["seed"] = _whole_slider("Seed", "seed", 0, 20, 0)
             edges = st.toggle("Draw the knowledge base's edges", **address.switch("edges"))
     if kind == "axes":

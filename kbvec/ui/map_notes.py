@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from kbvec.explore import WordMap
-from kbvec.explore.palette import stage_name
 from kbvec.model.stages import Model
 from kbvec.ui import address
 from kbvec.ui.shell import page_file
@@ -15,6 +14,7 @@ from kbvec.ui.widgets import clickable, heading, word_button
 
 MOST_INSPECTED = 20
 _NEIGHBORS = 3
+_STILL = 0.03
 _GROUPS = {"strong": "strong words", "common": "common words", "antonym": "antonyms"}
 
 
@@ -27,25 +27,25 @@ def missing(model: Model, words: Sequence[str]) -> str:
     return f"{text} Did you mean {', '.join(close)}?" if close else text
 
 
-def story(word_map: WordMap) -> Html:
-    """One sentence on what the stages did to these words, from the full vectors."""
-    measures, last = word_map.measures, stage_name(word_map.stages[-1])
-    moves = [
-        join(
-            f"to their {name} from {number(measures[role].iloc[0])} to ",
-            tag("b", number(measures[role].iloc[-1])),
+def story(word_map: WordMap) -> Html | None:
+    """What the stages did to these words, from the full vectors."""
+    frame = word_map.measures
+    roles = [role for role in _GROUPS if role in frame]
+    if len(frame) < 2 or not roles:
+        return None
+    parts = []
+    for role in roles:
+        first, last = frame[role].iloc[0], frame[role].iloc[-1]
+        verb = (
+            "draw closer"
+            if last > first + _STILL
+            else "move away"
+            if last < first - _STILL
+            else "stay put"
         )
-        for role, name in _GROUPS.items()
-        if role in measures and role != "common" and len(measures) > 1
-    ]
-    told = [
-        f"From Base to {last}, the keywords' mean cosine goes ",
-        moves[:1],
-        [[", and ", m] for m in moves[1:]],
-        ". ",
-    ]
-    hint = tag("span.muted", "Click a point, or use the lasso, to inspect words.")
-    return tag("p.kb-story", told if moves else None, hint)
+        change = tag("span.muted", f" (cosine {number(first)} → {number(last)})")
+        parts.append(tag("span", tag("b", _GROUPS[role].capitalize()), f" {verb}", change))
+    return tag("div.kb-row.kb-story", parts)
 
 
 def measures(word_map: WordMap) -> Html:
@@ -68,10 +68,11 @@ def measures(word_map: WordMap) -> Html:
         for stage, values in zip(word_map.stages, frame.to_numpy().tolist(), strict=True)
     ]
     note = (
-        f"{len(word_map.words)} words; {word_map.method}. Overlap is the share of each word's {count} "
-        f"nearest words on this map that stay, measured in all {word_map.spaces[0].shape[1]} "
-        "dimensions: where it is high, movement in the picture is mostly noise. Trustworthiness is 1 "
-        "if words drawn close are close, and about 0.5 for a random picture."
+        f"{len(word_map.words)} words; {word_map.method}. Overlap is the share of each word's "
+        f"{count} nearest words on this map that stay, measured in all "
+        f"{word_map.spaces[0].shape[1]} dimensions: where it is high, few words really changed "
+        "neighbours, however far they seem to move. Trustworthiness is 1 if words drawn close are "
+        "close, and about 0.5 for a random picture."
     )
     return join(table(header, rows), tag("p.kb-note", note))
 

@@ -66,7 +66,7 @@ def answer_table(
         tag("th.divided", "Its answer"),
         tag("th.number", "Whole set"),
     ]
-    note = "Each option's cosine to the keyword. A model answers with the highest; – is an unknown word."
+    note = "Each option's cosine to the keyword, or – for an unknown word. The highest wins."
     return join(tag("div.kb-answers", table(header, rows)), tag("p.kb-note", note))
 
 
@@ -78,7 +78,7 @@ def _answer_cells(outcome: Outcome, question: Question, stage: str) -> Html:
         cells.append(tag(f"td.number.divided.{weight}", number(cosine, ".3f")))
         cells.append(tag(f"td.track.{weight}", bar(cosine, stage)))
     if chosen < 0:
-        verdict = tag("span.bad", "✗ unknown words" if np.isnan(cosines).all() else "✗ a tie")
+        verdict = tag("span.bad", "✗ unknown" if np.isnan(cosines).all() else "✗ a tie")
     else:
         tone, mark = ("good", "✓") if chosen == question.answer else ("bad", "✗")
         verdict = tag(f"span.{tone}", f"{mark} {question.options[chosen]}")
@@ -100,7 +100,9 @@ def links(view: View, question: Question) -> Html:
             if (origin := model.origin(word))
         ]
         if found or position == question.answer:
-            none = tag("span.muted", "No link, direct or through a shared related word.")
+            lacked = [word for word in (keyword, option) if word not in model.base]
+            text = "No link, direct or through a shared related word."
+            none = tag("span.muted", f"The corpus lacks {lacked[0]}." if lacked else text)
             rows.append(tag("tr", tag("td", option), tag("td.wide", found or none)))
     return join(
         heading(f"Links in {model.name}'s knowledge base"), tag("table.kb", tag("tbody", rows))
@@ -142,8 +144,8 @@ def overview(place: Place, outcomes: Outcomes, width: int) -> None:
     ]
     shown = [stage for stage in STAGE_COLORS if any(stage in each for each in outcomes.values())]
     key = [
-        "A column is a question: click it to open it. A mark is a wrong answer by ",
-        [[stage_chip(s), " "] for s in shown],
+        "A column is a question: click it to open it. A mark is a wrong answer by",
+        [["\u2002", stage_chip(s)] for s in shown],
     ]
     title = heading(
         "Every question, every model", key if columns else "No question passes this filter."

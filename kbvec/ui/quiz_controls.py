@@ -192,7 +192,7 @@ def _marked_options(question: Question, chosen: int) -> str:
         tone, mark = ("right", "✓ ") if position == question.answer else ("plain", "")
         if position == chosen != question.answer:
             tone, mark = "wrong", "✗ "
-        yours = tag("span.muted", " · your answer") if position == chosen else None
+        yours = tag("span.muted", " (you)") if position == chosen else None
         tiles.append(tag(f"div.{tone}", mark, option, yours))
     return tag("div.kb-options", tiles)
 

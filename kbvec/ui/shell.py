@@ -25,6 +25,14 @@ ICONS = {
     "build": "construction",
 }
 
+_SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} 24">{}</svg>'
+_DOTS = "".join(
+    f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{STAGE_COLORS[stage]}"/>'
+    for stage, x, y, radius in (("base", 3, 19, 3), ("layer1", 9, 13, 4), ("layer2", 18, 7, 5.5))
+)
+_NAME = '<text x="29" y="19" style="font:700 20px sans-serif" fill="#7A62F0">kbvec</text>'
+_ICON, _LOGO = _SVG.format(24, _DOTS), _SVG.format(100, _DOTS + _NAME)
+
 _view: ContextVar[View] = ContextVar("view")
 
 
@@ -60,8 +68,9 @@ def run() -> None:
     if registry.is_shared():
         st.set_option("client.showErrorDetails", "none")  # A traceback names the server's files.
     page = _navigation()
-    st.set_page_config(f"{page.title} · kbvec", layout="wide", initial_sidebar_state=240)
+    st.set_page_config(f"{page.title} · kbvec", _ICON, layout="wide", initial_sidebar_state=240)
     st.html(_styles())
+    st.logo(_LOGO)
     address.synchronize(page.title)
     notices = st.container()
     with notices:

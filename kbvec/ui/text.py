@@ -65,5 +65,7 @@ def number(value: float, form: str = ".2f") -> str:
 
 
 def score_text(benchmark: Benchmark, score: float, *, signed: bool = False) -> str:
-    """A correlation to three decimals, or a share of questions in per cent."""
-    return number(score, "+" * signed + (".1%" if isinstance(benchmark, Questions) else ".3f"))
+    """A correlation to three decimals, or a share in per cent; a `signed` share is in points."""
+    if not isinstance(benchmark, Questions):
+        return number(score, "+.3f" if signed else ".3f")
+    return number(score, "+.1%").replace("%", " pt") if signed else number(score, ".1%")

@@ -50,9 +50,9 @@ def helped_and_hurt(stages: dict[str, Vectors], stage: str, benchmark: Benchmark
     helped = side(f"Helped most by {stage_name(two[1])}", "good", changes[changes["gain"] > 1e-6])
     hurt = side("Hurt most", "bad", changes[changes["gain"] < -1e-6][::-1])
     note = (
-        "Figures are the right answer's lead in cosine over the best other option: above 0 is right."
+        "Figures are the answer's lead in cosine over the best other option: above 0 is right."
         if asked
-        else "Figures are cosines. A pair is helped when its rank by cosine nears its rank by rating."
+        else "Figures are cosines. A pair is helped when its rank nears the one people gave it."
     )
     grid = tag("div.kb-grid", helped, hurt, style="--least:22rem;column-gap:2rem")
     st.html(join(grid, tag("p.kb-note", note)))
@@ -106,7 +106,7 @@ def _search(view: View, benchmark: Benchmark) -> None:
         ),
     ]
     if benchmark is not iq_style_dev():
-        flattered = f"At these weights, the {benchmark.name} score above flatters the model. Report this one."
+        flattered = f"The {benchmark.name} score above now flatters the model. Report this one."
         lines.append(tag("p.bad", flattered))
     st.session_state["tuning"] = {view.name: tag("div.kb-card", lines)}
 

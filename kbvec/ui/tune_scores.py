@@ -35,7 +35,7 @@ def formula(view: View) -> None:
     above = tag(
         "span", weight("alpha"), "Σ", vector("strong"), tag("span", "+"), "Σ", vector("common")
     )
-    below = tag("span", weight("alpha"), tag("i", "n"), "+", tag("i", "m"))
+    below = tag("span", weight("alpha"), "·", tag("i", "n"), "+", tag("i", "m"))
     terms = [vector("new"), "=", weight("gamma"), tag("span.fraction", above, below)]
     terms += ["+", weight("beta"), vector("layer I")]
     if view.model.correction is not None:
@@ -43,7 +43,7 @@ def formula(view: View) -> None:
     ratio = f"{weights.gamma / weights.beta:.3g}" if weights.beta else "∞"
     note = (
         "A word has n strong and m common related words. Cosines ignore length, so layer II "
-        f"depends only on α and on γ/β, now {ratio}: doubling both β and γ changes none of its scores."
+        f"depends only on α and on γ/β, now {ratio}: doubling both β and γ changes nothing."
     )
     st.html(tag("div.kb-formula", tag("div.terms", terms, role="math"), tag("p.kb-note", note)))
 
@@ -67,8 +67,8 @@ def score_cards(model: Model, stages: dict[str, Vectors], benchmarks: list[Bench
         body = tag("table.kb", tag("tbody", rows))
         cards.append(tag("div.kb-card", tag("b", benchmark.name), tag("small", note), body))
     note = (
-        "Small figures are 95% intervals. A change is from the stage before, on the items that both "
-        "cover; it is grey if its interval includes zero."
+        "Small figures are 95% intervals. A change is from the stage before, on the items that "
+        "both cover; it is grey if its interval includes zero."
     )
     return join(tag("div.kb-grid.kb-scores", cards, style="--least:20rem"), tag("p.kb-note", note))
 
@@ -80,10 +80,8 @@ def _tuned_on(model: Model, benchmark: Benchmark) -> int:
 
 def _span(benchmark: Benchmark, low: float, high: float) -> Html:
     scale, form = (100, ".1f") if isinstance(benchmark, Questions) else (1, ".3f")
-    known = not math.isnan(low)
-    return tag(
-        "small", known and f"{number(scale * low, form)} to {number(scale * high, form)}" or ""
-    )
+    text = f"{number(scale * low, form)} to {number(scale * high, form)}"
+    return tag("small", None if math.isnan(low) else text)
 
 
 def _score(outcome: Outcome, stage: str) -> Html:

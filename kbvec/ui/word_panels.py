@@ -62,10 +62,10 @@ def neighbors(model: Model, stages: dict[str, Vectors], word: str) -> None:
         lost = [[tag("s", word_button(other)), " "] for other, _, change in own if change == "lost"]
         body = tag("ol.kb-neighbors", lines) if own else tag("p.kb-note", "Not in this stage.")
         footer = tag("p.kb-note.lost", "Lost: ", lost) if lost else None
-        cards.append(tag(f"div.kb-card.staged.{stage}", tag("b", stage_chip(stage)), body, footer))
+        cards.append(tag(f"div.kb-card.{stage}", tag("b", stage_chip(stage)), body, footer))
     note = "The nearest words by cosine. + marks one gained since the stage before."
     if origin := model.origin(word):
-        note = f"The corpus lacks this word. Layer III made its vector from {origin}. ° marks other added words."
+        note = f"Layer III added this word, from {origin}. ° marks other words that it added."
     markup = join(tag("div.kb-grid", cards, style="--least:13rem"), tag("p.kb-note", note))
     clickable(markup, "neighbors", _go_to)
 
@@ -85,7 +85,7 @@ def why(view: View, word: str) -> None:
         stage = st.segmented_control("Stage", **options, **choice)  # type: ignore[call-overload]
     terms = explain(model, word, stage, **view.settings())
     records = terms.to_numpy().tolist()
-    largest = records[0][3] or 1
+    largest = max((r[3] for r in records if r[1] not in _OWN_TERMS), default=0) or 1
     rows = [_term(record, stage, largest) for record in records[:SHOWN_TERMS]]
     header: list[object] = ["Term", tag("th", "Share", colspan=2), tag("th.number", "Weight")]
     header += ["Pair", "Relation", "Source", "Definition"]
@@ -98,8 +98,8 @@ def why(view: View, word: str) -> None:
         for role, share in totals.items()
     ]
     note = (
-        f"The {stage_name(stage)} vector is the weighted sum of these terms. A share is the part of "
-        "its length that a term gives, so the shares add up to 100%."
+        f"The {stage_name(stage)} vector is the weighted sum of these terms. A share is the part "
+        "of its length that a term gives, so the shares add up to 100%."
     )
     if totals.keys() <= _OWN_TERMS.keys():
         note = "No related word counts for this word, so layer II leaves it where it was. " + note
@@ -119,7 +119,7 @@ def _term(record: list[Any], stage: str, largest: float) -> Html:
         "tr",
         tag("td.whole", tag("i", _OWN_TERMS[role]) if own else word_button(word)),
         tag("td.number", number(share, ".1%")),
-        tag("td.short", bar(share / largest, stage)),
+        tag("td.short", None if own else bar(share / largest, stage)),
         tag("td.number", number(weight, ".3f")),
         tag("td", "" if own else role),
         tag("td", relation.replace("_", " ")),

@@ -1,0 +1,47 @@
+"""Small models with random vectors, for tests of the figures and the pages."""
+
+import numpy as np
+from scipy import sparse
+
+from kbvec.knowledge.base import KnowledgeBase
+from kbvec.knowledge.graph import Graph
+from kbvec.layers.correction import Additions, Correction, Origin
+from kbvec.layers.weights import Weights
+from kbvec.model.manifest import Manifest
+from kbvec.model.stages import Model
+from kbvec.vectors.store import Vectors
+
+MARKUP = ["<b>x</b>", "$a$", "=1+1", "![i](u)", "*star*", ":red[r]"]
+WORDS = ["glad", "merry", "sunny", "mood", "glum", *MARKUP, *(f"w{i}" for i in range(40))]
+
+
+def random_vectors(seed, words=WORDS, dim=12):
+    return Vectors(words, np.random.default_rng(seed).normal(size=(len(words), dim)))
+
+
+def base_model(words=WORDS):
+    return Model("plain", Manifest("imported"), random_vectors(0, words))
+
+
+def full_model(weights=None):
+    """Four stages. `glad` has strong words, the common word `mood` and the antonym `glum`."""
+    strong = ["merry", "sunny", *MARKUP]
+    own = KnowledgeBase.from_edges(
+        ["glad"] * (len(strong) + 2),
+        [*strong, "mood", "glum"],
+        ["synonym"] * len(strong) + ["hypernym", "antonym"],
+        source="ours",
+    )
+    knowledge = own.merge(KnowledgeBase.from_edges(["glad"], ["w0"], "similar_to", source="more"))
+    base, weights = random_vectors(0), weights or Weights(2, 1, 0.7, 1)
+    relations = knowledge.default_relations
+    mix = sparse.csr_array(([3, 1], [0, 1], [0, 2]), shape=(1, len(WORDS)), dtype=np.uint8)
+    added = Additions(["gladder"], [Origin.INFLECTION.value], mix)
+    return Model(
+        "small",
+        Manifest("skipgram", weights=weights, relations=relations),
+        base,
+        random_vectors(1, base.vocabulary),
+        Graph.match(knowledge, base.vocabulary),
+        Correction(random_vectors(2, base.vocabulary), added, weights, relations),
+    )
