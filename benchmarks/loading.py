@@ -34,7 +34,7 @@ def compare(job: str, ours: Callable[[], object], theirs: Callable[[], object], 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path)
-    parser.add_argument("--words", type=int, default=30_000, help="of the random vectors")
+    parser.add_argument("--words", type=int, default=20_000, help="of the random vectors")
     parser.add_argument("--runs", type=int, default=2)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

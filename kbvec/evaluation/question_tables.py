@@ -65,6 +65,11 @@ def _roles(header: Row) -> dict[str, list[int]]:
             role = next((r for r, names in _ROLES.items() if re.fullmatch(names, name)), None)
         if role:
             roles[role].append(column)
+    # An answer's letter refers to the option of that name, wherever its column stands.
+    names = [plain_name(header.cells[column]) for column in roles["option"]]
+    if all(names):
+        order = sorted(zip(map(len, names), names, roles["option"], strict=True))
+        roles["option"] = [column for _, _, column in order]
     return roles
 
 
@@ -77,8 +82,8 @@ def _is_header(row: Row) -> bool:
 
 
 def _named(row: Row, roles: dict[str, list[int]]) -> tuple[str, list[str], str]:
-    columns = roles["option"] or [roles["answer"][0], *roles["distractor"]]
-    cells = [row.cell(column) for column in sorted(columns)]
+    columns = roles["option"] or sorted([roles["answer"][0], *roles["distractor"]])
+    cells = [row.cell(column) for column in columns]
     if len(columns) == 1 or len(roles["distractor"]) == 1:
         cells = [option for cell in cells for option in split_options(cell)]
     while cells and not cells[-1]:

@@ -58,7 +58,7 @@ def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:
     # A spreadsheet rewrites the words true and false in capitals.
     changes = {word: word.lower() for word in {"TRUE", "FALSE"} & {*columns[0], *columns[1]}}
     for words, own, beside in zip(columns, (firsts, seconds), (seconds, firsts), strict=True):
-        if _mostly_capitals(words) and len(words) > 2 and not _abbreviates(own, beside):
+        if _mostly_capitals(words) and _are_words(words) and not _abbreviates(own, beside):
             changes |= {word: word.lower() for word in words}
         if _mostly_initials(words if len(words) > 2 else columns[0] + columns[1]):
             changes = {word: _without_initials(word) for word in _ordinary(words)} | changes
@@ -80,6 +80,11 @@ def _ordinary(words: list[str]) -> list[str]:
 def _mostly_initials(words: list[str]) -> bool:
     ordinary = _ordinary(words)
     return sum(word[0].isupper() for word in ordinary) > 0.8 * len(ordinary)
+
+
+def _are_words(capitals: list[str]) -> bool:
+    """Whether there are too many long ones for a list of acronyms."""
+    return len(capitals) > 2 and 3 * sum(len(word) > 4 for word in capitals) >= len(capitals)
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:

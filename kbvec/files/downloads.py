@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import time
 import tomllib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ from kbvec.progress import Progress, silent
 
 MAX_BYTES = 8 << 30
 _TIMEOUT_SECONDS = 30
+_ABANDONED_SECONDS = 600
 _GZIP = b"\x1f\x8b"
 
 
@@ -72,6 +75,7 @@ def fetch(name: str, *, progress: Progress = silent) -> Path:
         if fault:
             raise KbvecError(f"{entry.path} {fault}. Delete it, and fetch {name} again.")
         return entry.path
+    _remove_abandoned(entry.path)
     mirror = os.environ.get("KBVEC_MIRROR")
     url = f"{mirror.rstrip('/')}/{entry.path.name}" if mirror else entry.url
     with atomic_file(entry.path, overwrite=True) as draft:
@@ -84,6 +88,14 @@ def fetch(name: str, *, progress: Progress = silent) -> Path:
         if fault := _fault(entry, saved()):
             raise KbvecError(f"The file from {url} {fault}, so it was not kept. {_by_hand(entry)}")
     return entry.path
+
+
+def _remove_abandoned(path: Path) -> None:
+    """Delete the drafts that killed downloads left. A running one writes to its draft often."""
+    for draft in path.parent.glob(f".{path.name}.*.partial"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def _entry(name: str) -> Download:

@@ -25,9 +25,7 @@ _ROLES = {
     "remark": r"definition|description|gloss|(scope)?notes?|sn|comments?|remarks?|examples?|pos"
     r"|partofspeech|sources|dataset|lang(uage)?|date|status|author",
 }
-_ID = re.compile(
-    r"[\w:/.#-]{0,200}\d{3}[\w.-]{0,20}|[A-Za-z]{0,10}[-_:]?\d+|\S+\.[nvars]\.\d+|https?://\S+"
-)
+_KEY = re.compile(r"\S+\.[nvars]\.\d+|https?://\S+")
 _SAMPLE_ROWS = 2000
 _SAMPLE_COLUMNS = 8
 _MOST_RELATIONS = 300
@@ -48,9 +46,24 @@ class Layout:
     notices: list[str] = field(default_factory=list)
 
 
-def is_id(cell: str) -> bool:
-    """Whether `cell` looks like `17`, `C0027051` or `dog.n.01`, and not like a term."""
-    return bool(_ID.fullmatch(cell))
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)
+
+
+def _holds_ids(rows: list[Row], column: int) -> bool:
+    """Whether a column has codes of one pattern, such as `17` or `C0027051`, or `dog.n.01`.
+
+    Terms have digits too (B12, IL6), so the pattern must vary in number, and be this column's own.
+    """
+    rows = [row for row in rows[:: 1 + len(rows) // _SAMPLE_ROWS] if len(row.filled) > 1]
+    cells = {row.cell(column) for row in rows} - {""}
+    if cells and all(map(_KEY.fullmatch, cells)):
+        return True
+    shapes = set(map(_shape, cells))
+    if len(shapes) != 1 or not (len(cells) > 1 or re.search(r"^\d+$|\d{3}", min(cells))):
+        return False
+    beside = sum(_shape(row.cell(column + 1)) in shapes for row in rows)
+    return "0" in min(shapes) and 2 * beside < len(rows)
 
 
 def _role(name: str) -> str | None:
@@ -68,6 +81,9 @@ def is_header(row: Row, table: Table, names: RelationNames) -> bool:
     cells = [cell for cell in _column_names(row) if cell not in ("", "#")]
     if not 2 <= len(cells) <= 2 * MAX_GROUP or any(parse_number(c) is not None for c in cells):
         return False
+    below = [other.filled for other in table.rows[:50] if other.number > row.number][:5]
+    if any(other[0] != cells[0] and _shape(other[0]) == _shape(cells[0]) for other in below):
+        return False
     roles = [_role(cell) or (names.find(cell) and "named") for cell in cells]
     if all(roles):
         return "head" in roles or "named" in roles
@@ -79,14 +95,13 @@ def is_header(row: Row, table: Table, names: RelationNames) -> bool:
     for position, key in enumerate(keys):
         if re.fullmatch(r"(syn|ant)onym(s|\d+)?", key):
             # In a row of data, the column goes on with other relations' names.
-            below = [other.filled for other in table.rows[:50] if other.number > row.number][:5]
             named = sum(bool(names.find(c)) for other in below for c in other[position:][:1])
             return 2 * named < len(below) or len(cells) == 2
     return bool(re.fullmatch(_PLAIN_HEADS, keys[0])) or sum(map(bool, roles)) > 2
 
 
 def named_layout(table: Table, header: Row, names: RelationNames) -> Layout:
-    """The layout that `header` describes."""
+    """The layout that `header` describes. `table` has the rows below it."""
     header = Row(header.number, _column_names(header))
     layout = Layout(width=len(header.cells))
     roles = [_role(name) for name in header.cells]
@@ -107,6 +122,8 @@ def named_layout(table: Table, header: Row, names: RelationNames) -> Layout:
         _tails_as_lists(layout, header, [c for c in spare if roles[c] == "tail"], spare)
     elif layout.tail is None:
         _complete_sheet(layout, header, spare)
+    if layout.id is not None and layout.id == layout.head and _holds_ids(table.rows, layout.id):
+        layout.head = None
     if layout.head is None and (layout.tail is not None or layout.id is None) and spare:
         layout.head = spare.pop(0)
     if layout.tail is None and not layout.named and layout.id is None:
@@ -172,7 +189,7 @@ def unnamed_layout(table: Table, names: RelationNames) -> Layout | None:
     if weighted and (2 * len(last) > len(sample) or table.separator != " "):
         layout.weight = width - 1
         del columns[layout.weight]
-    has_ids = 0 in columns and all(map(is_id, columns[0]))
+    has_ids = table.separator != " " and 0 in columns and _holds_ids(table.rows, 0)
     if has_ids and len(columns) > 3:
         del columns[0]
     layout.relation = _relation_column(table, columns, len(sample), names)
@@ -234,4 +251,4 @@ def _relation_column(
     distinct = {column: len(set(columns[column])) for column in likeliest}
     fewest = min(likeliest, key=distinct.__getitem__)
     repeats = rows >= 6 and distinct[fewest] <= min(rows / 3, _MOST_RELATIONS)
-    return fewest if repeats and not all(map(is_id, columns[fewest])) else None
+    return fewest if repeats and not _holds_ids(table.rows, fewest) else None

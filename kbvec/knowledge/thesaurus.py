@@ -18,7 +18,7 @@ from kbvec.files.tables import (
     split_lines,
 )
 from kbvec.knowledge.collecting import Edges
-from kbvec.knowledge.layouts import Layout, is_header, is_id, named_layout, unnamed_layout
+from kbvec.knowledge.layouts import Layout, is_header, named_layout, unnamed_layout
 from kbvec.knowledge.names import Meaning, RelationNames
 from kbvec.knowledge.solr import has_mappings, read_solr
 from kbvec.progress import Progress
@@ -71,7 +71,7 @@ def _read_tables(tables: list[Table], names: RelationNames, edges: Edges) -> Non
         if header:
             titles = [row for row in table.rows[:100] if row.number < header.number]
             edges.notices += table.skipped(titles, "as a title")
-            _read_layout(body, named_layout(table, header, names), names, edges)
+            _read_layout(body, named_layout(body, header, names), names, edges)
         elif any(other for other, _ in split):
             edges.notices.append(
                 f"{table}: skipped, since other sheets have a header and it has none."
@@ -195,7 +195,7 @@ def _read_concepts(table: Table, layout: Layout, names: RelationNames, edges: Ed
 
 def _own_terms(row: Row, layout: Layout) -> list[str]:
     head = "" if layout.head is None else row.cell(layout.head)
-    if not head or (layout.head == layout.id and is_id(head)):
+    if not head:
         return []
     return [head] if layout.named else _split_list(head, commas=False)
 

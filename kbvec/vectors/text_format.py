@@ -53,10 +53,9 @@ def read_text(
 def _parse_regular(lines: list[bytes], dim: int) -> Batch | None:
     """The rows, if each is a word without spaces and `dim` finite numbers, one space apart."""
     rows = [line.partition(b" ") for line in lines if not line.isspace()]
-    if any(b"\t" in word for word, _, _ in rows):
-        return None
+    words = [word for word, _, _ in rows]
     matrix = _parse_numbers([numbers.rstrip() for _, _, numbers in rows], dim)
-    return None if matrix is None else ([word for word, _, _ in rows], matrix)
+    return None if matrix is None or b"\t" in b"".join(words) else (words, matrix)
 
 
 def _parse_numbers(rows: list[bytes], dim: int) -> np.ndarray | None:

@@ -106,6 +106,9 @@ def test_doubtful_pairs_are_refused(saved, content, message):
         TABLE.format("C", "a").upper().replace(",", ";"),
         "My test\n\n" + HEADER + TABLE.format("(c)", "Null"),
         HEADER + TABLE.format(2, 0),
+        "\n".join(
+            ",".join(row.split(",")[::-1]) for row in (HEADER + TABLE.format(*"CA")).split("\n")
+        ),
         'Answer,Word,Options\nC,august,"common, ridiculous, dignified, petty"\n'
         "null,void,null|ice cream|nan|wet",
     ],

@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import os
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -98,6 +99,16 @@ def test_a_file_put_there_by_hand_is_verified_and_never_replaced(server):
     path.write_bytes(CONTENT)
     assert fetch("good") == path
     assert server.asked == []
+
+
+def test_the_draft_of_a_killed_download_is_removed(server, tmp_path):
+    (tmp_path / "downloads").mkdir()
+    killed, running = (tmp_path / "downloads" / f".good.gz.{n}.partial" for n in (1, 2))
+    killed.touch()
+    running.touch()
+    os.utime(killed, (0, 0))
+    fetch("good")
+    assert (killed.exists(), running.exists()) == (False, True)
 
 
 def test_a_mirror_takes_the_publishers_place(server, monkeypatch):

@@ -99,6 +99,7 @@ def test_numbers_and_words():
         ("TRUE,right/big,large", "true,right/big,large"),
         ("ALL,leukemia/big,large/Paris,city/fast,quick", None),
         ("ALL,acute leukemia/MI,heart attack/TB,tuberculosis", None),
+        ("ALL,leukemia/AIDS,infection/MI,infarction", None),
         ("Paris,city", None),
     ],
 )
