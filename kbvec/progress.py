@@ -8,3 +8,8 @@ Progress = Callable[[str, int, int], None]
 
 def silent(step: str, done: int, total: int) -> None:
     """The default `Progress`: show nothing."""
+
+
+def renamed(progress: Progress, step: str) -> Progress:
+    """`progress`, with everything reported under the name `step`."""
+    return lambda _, done, total: progress(step, done, total)

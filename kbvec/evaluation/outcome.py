@@ -119,7 +119,7 @@ class Outcome:
         } | counts
 
     def minus(self, other: "Outcome") -> Difference:
-        """A paired test on the items that both cover: McNemar's for questions, a z-test for pairs."""
+        """A paired test on the items both cover: McNemar's for questions, a z-test for pairs."""
         common = self.known & other.known
         count = int(common.sum())
         change = self.on(common).score - other.on(common).score

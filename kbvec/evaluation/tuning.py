@@ -42,14 +42,6 @@ class Tuning:
         return f"<p><b>Best weights:</b> {chosen}</p>" + self.table.round(3).to_html(index=False)
 
 
-def live_vectors(model: Model, stage: str | None, **settings: Any) -> BlendedVectors:
-    """`Model.vectors`, for a stage that has weights."""
-    vectors = model.vectors(stage, **settings)
-    if not isinstance(vectors, BlendedVectors):
-        raise KbvecError(f"{model.name}'s {vectors.stage} has no weights; layer2 and layer3 do.")
-    return vectors
-
-
 def _sweep(
     vectors: BlendedVectors, benchmark: Benchmark, weights: np.ndarray, subsets: list[np.ndarray]
 ) -> np.ndarray:
@@ -100,7 +92,7 @@ def tune(
     `Tuning.model` is `model` with the new defaults, and remembers which items chose them.
     """
     chosen = [iq_style_dev()] if benchmarks is None else listed(benchmarks)
-    vectors = live_vectors(model, stage, **settings)
+    vectors = model.live(stage, **settings)
     deltas = DELTAS if vectors.stage == "layer3" else [vectors.weights.delta]
     # The current weights come first, so they win a tie.
     grid = np.array([astuple(vectors.weights), *product(ALPHAS, [1.0], RATIOS, deltas)])

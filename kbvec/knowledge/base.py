@@ -99,7 +99,8 @@ class KnowledgeBase:
         term = both.labels("term")[0]
         keys = both._keys(term[both.column("head")], term[both.column("tail")])
         keep = np.ones(len(keys), bool)
-        keep[len(self) :] = ~np.isin(keys[len(self) :], keys[: len(self)])
+        repeated = pc.is_in(pa.array(keys[len(self) :]), pa.array(keys[: len(self)]))
+        keep[len(self) :] = ~repeated.to_numpy(zero_copy_only=False)
         return both.filter(keep)
 
     def _keys(self, head: np.ndarray, tail: np.ndarray) -> np.ndarray:
@@ -139,6 +140,11 @@ class KnowledgeBase:
     def terms(self) -> list[str]:
         """The distinct terms."""
         return self.labels("term")[1]
+
+    @property
+    def phrases(self) -> list[str]:
+        """The terms of several words."""
+        return [term for term in self.terms if "_" in term]
 
     @cached_property
     def relations(self) -> dict[str, int]:

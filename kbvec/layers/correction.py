@@ -20,7 +20,7 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Additions:
-    """New words. Row k of `mix` (added × known, whole numbers) weighs the words that make word k."""
+    """New words. Row k of `mix` (added × known, uint8) weighs the words that make word k."""
 
     words: list[str]
     origins: list[str]

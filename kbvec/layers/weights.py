@@ -15,7 +15,7 @@ Number = float | np.ndarray
 class Weights:
     """`v = γ (α Σ strong + Σ common) / (α n + m) + β v_i + δ d`."""
 
-    alpha: float = 2.0
+    alpha: float = 4.0
     beta: float = 1.0
     gamma: float = 1.0
     delta: float = 1.0

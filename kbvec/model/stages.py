@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -75,6 +76,13 @@ class Model:
             return self._stored[stage]
         blend = self._blends(stage, *self.selection(relations, sources))
         return BlendedVectors(blend, weights).labelled(self.name, stage, self.tuned_items)
+
+    def live(self, stage: str | None = None, **settings: Any) -> BlendedVectors:
+        """`vectors`, for a stage that must have weights."""
+        vectors = self.vectors(stage, **settings)
+        if not isinstance(vectors, BlendedVectors):
+            raise KbvecError(f"{self.name}'s {vectors.stage} has no weights; layer2 and layer3 do.")
+        return vectors
 
     def related(self, relations: Names = None, sources: Names = None) -> Related:
         """The strong and common pairs that layer II averages over."""

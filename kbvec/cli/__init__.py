@@ -1,0 +1,46 @@
+"""The `kbvec` command. Each command imports its work when it runs, so that help is instant."""
+
+import logging
+import sys
+
+import typer
+
+from kbvec.cli import building, evaluating, fetching, serving, using
+from kbvec.cli.console import NoticeHandler, errors
+from kbvec.errors import KbvecError
+
+app = typer.Typer(
+    help="Teach word vectors what a knowledge base knows, and see what changed.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (
+    serving.app,
+    building.train,
+    building.enhance,
+    evaluating.evaluate,
+    evaluating.tune,
+    using.neighbors,
+    using.export,
+    fetching.fetch,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A user's mistake prints one message and exits with 1."""
+    logger = logging.getLogger("kbvec")
+    logger.handlers = [NoticeHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        app(arguments, prog_name="kbvec")
+    except KbvecError as error:
+        errors.print(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        errors.print("Error: out of memory. Use fewer words or dimensions.")
+        sys.exit(1)

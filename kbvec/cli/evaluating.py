@@ -1,0 +1,155 @@
+"""`kbvec evaluate` and `kbvec tune`."""
+
+import pkgutil
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from kbvec.cli import options
+from kbvec.cli.console import errors, print_table, progress_bars
+from kbvec.errors import KbvecError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _method(name: str) -> Any:
+    """The function that `module:function` names; the module may be in the current folder."""
+    sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise KbvecError(f"--method {name}: {error}. Write it as module:function.") from error
+
+
+def _show(tables: dict[str, "pd.DataFrame"], as_json: bool) -> None:
+    from kbvec.evaluation.formats import for_reading, to_json
+
+    if as_json:
+        print(to_json(tables))
+        return
+    for title, table in tables.items():
+        print_table(for_reading(table), title if len(tables) > 1 else None)
+
+
+def evaluate(
+    target: options.Target,
+    pairs: options.PairFiles = None,
+    questions: options.QuestionFiles = None,
+    stage: Annotated[str | None, Option(metavar="STAGE", help="Default: every stage.")] = None,
+    alpha: options.Alpha = None,
+    beta: options.Beta = None,
+    gamma: options.Gamma = None,
+    delta: options.Delta = None,
+    relations: options.Relations = None,
+    sources: options.Sources = None,
+    by_pos: Annotated[bool, Option("--by-pos", help="Add SimLex-999 by part of speech.")] = False,
+    baselines: Annotated[
+        bool, Option("--baselines", help="Add rows for retrofitting and counter-fitting.")
+    ] = False,
+    method: Annotated[
+        list[str] | None, Option(metavar="MODULE:FUNCTION", help="Add a row for your own method.")
+    ] = None,
+    against: Annotated[
+        list[str] | None, Option(metavar="VECTORS", help="Add a row for other vectors.")
+    ] = None,
+    test: Annotated[
+        tuple[str, str] | None, Option(metavar="ROW ROW", help="A paired test of two rows.")
+    ] = None,
+    audit: Annotated[
+        bool, Option("--audit", help="Score linked and unlinked items, and look-up alone.")
+    ] = False,
+    without: Annotated[
+        list[str] | None,
+        Option(metavar="pairs|words", help="Build again without the tests in the edges."),
+    ] = None,
+    seeds: Annotated[int | None, Option(help="Build again with this many seeds.")] = None,
+    corpus: options.Corpus = None,
+    holdout: Annotated[
+        bool, Option("--holdout", help="Withhold part of the thesaurus, and score its recovery.")
+    ] = False,
+    published: Annotated[bool, Option("--published", help="Add the paper's Table 2.")] = False,
+    as_json: options.Json = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Also save the tables: .csv, .json or .tex.")
+    ] = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Score every stage, each score with its coverage and 95% interval.
+
+    With no --pairs or --questions: SimLex-999, WordSim-353 and IQ-style 323 (model-written).
+    """
+    from kbvec.evaluation import formats, standard
+    from kbvec.evaluation.report import report
+    from kbvec.layers.baselines import BASELINES
+    from kbvec.model.opening import as_model, open_target
+
+    if out:
+        formats.check_results_path(out, overwrite=overwrite)
+    benchmarks = standard.read_benchmarks(pairs or [], questions or [])
+    benchmarks = benchmarks or standard.standard_benchmarks()
+    methods = (BASELINES if baselines else {}) | {name: _method(name) for name in method or []}
+    with progress_bars() as progress:
+        tables = report(
+            open_target(target, progress=progress),
+            [*benchmarks, *(standard.simlex_parts() if by_pos else [])],
+            methods=methods,
+            others=[as_model(open_target(o, progress=progress)).vectors() for o in against or []],
+            test=test,
+            with_audit=audit,
+            without=without or [],
+            seeds=seeds,
+            corpus=corpus,
+            holdout=holdout,
+            with_published=published,
+            progress=progress,
+            stage=stage,
+            alpha=alpha,
+            beta=beta,
+            gamma=gamma,
+            delta=delta,
+            relations=relations,
+            sources=sources,
+        )
+    _show(tables, as_json)
+    if out:
+        formats.save_results(tables, out, overwrite=overwrite)
+
+
+def tune(
+    model: options.ModelName,
+    pairs: options.PairFiles = None,
+    questions: options.QuestionFiles = None,
+    stage: options.Stage = None,
+    save: Annotated[bool, Option("--save", help="Make them the model's defaults.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Save a tuned copy here instead.")
+    ] = None,
+    as_json: options.Json = False,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Search α, γ/β and δ on your pairs or questions, and give a cross-validated score.
+
+    With no files it uses IQ-style dev 200 (model-written).
+    """
+    from kbvec.evaluation import tuning
+    from kbvec.evaluation.standard import read_benchmarks
+    from kbvec.model.storage import STARTER_FOLDER, load, locate
+
+    opened, folder = load(model), Path(locate(model) or model)
+    if save and not out and folder.resolve().is_relative_to(STARTER_FOLDER):
+        raise KbvecError(f"{model} is a starter model. Save a tuned copy with --out DIR.")
+    result = tuning.tune(opened, read_benchmarks(pairs or [], questions or []) or None, stage=stage)
+    weights = asdict(result.weights)
+    if as_json:
+        _show({"tuning": result.table.assign(**weights)}, as_json)
+    else:
+        print("Best weights: " + " ".join(f"--{name} {value:g}" for name, value in weights.items()))
+        print(f"Scores by {tuning.FOLDS}-fold cross-validation; before is at the current weights.")
+        _show({"tuning": result.table}, as_json)
+    if out or save:
+        result.model.save(out or folder, overwrite=overwrite or not out)
+        errors.print(f"Saved as the defaults of {out or folder}.")

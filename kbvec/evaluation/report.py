@@ -1,0 +1,63 @@
+"""`report`: every table that `kbvec evaluate` can be asked for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from kbvec.evaluation.comparison import Methods, compare, published
+from kbvec.evaluation.items import Benchmark
+from kbvec.evaluation.leakage import audit
+from kbvec.evaluation.recovery import recovery
+from kbvec.evaluation.reruns import rerun, seed_spread, stored_reruns
+from kbvec.evaluation.scoring import evaluate
+from kbvec.model.opening import as_model
+from kbvec.model.stages import Model
+from kbvec.progress import Progress, silent
+from kbvec.vectors.store import Vectors
+
+
+def report(
+    target: Model | Vectors,
+    benchmarks: list[Benchmark],
+    *,
+    methods: Methods = None,
+    others: Sequence[Vectors] = (),
+    test: tuple[str, str] | None = None,
+    with_audit: bool = False,
+    without: Sequence[str] = (),
+    seeds: int | None = None,
+    corpus: Any = None,
+    holdout: bool = False,
+    with_published: bool = False,
+    progress: Progress = silent,
+    **settings: Any,
+) -> dict[str, pd.DataFrame]:
+    """The tables by title, the scores first. `settings` are `stage` and those of `Model.vectors`."""
+    model = as_model(target)
+    again: dict[str, Any] = {"corpus": corpus, "progress": progress}
+    compared = compare(
+        target, benchmarks, methods=methods, others=others, progress=progress, **settings
+    )
+    if methods or others:
+        tables = {"scores on common items": compared.table}
+    else:
+        tables = {"scores": evaluate(target, benchmarks, **settings)}
+    if test:
+        tables["paired test"] = compared.test(*test)
+    if with_audit:
+        tables["leakage audit"] = audit(model, benchmarks, rows=compared.rows)
+        stored = stored_reruns(model)
+        if len(stored) and (asked := stored.benchmark.isin([b.name for b in benchmarks])).any():
+            tables["built again without the test (stored)"] = stored[asked]
+    for remove in without:
+        table = rerun(model, benchmarks, remove=remove, methods=methods, **again)
+        tables[f"built again without the test {remove}"] = table
+    if seeds is not None:
+        table = seed_spread(model, benchmarks, seeds=seeds, methods=methods, **again)
+        tables["spread over seeds"] = table
+    if holdout:
+        tables["withheld synonyms recovered"] = recovery(model, methods=methods, **again).table
+    if with_published:
+        tables["published, on the paper's corpus and questions"] = published()
+    return tables

@@ -1,0 +1,1 @@
+"""Layer III: antonyms, words without edges, and words that the corpus lacks."""

@@ -1,0 +1,45 @@
+"""Small operations on sparse matrices of weighted links."""
+
+import numpy as np
+from scipy import sparse
+
+Links = sparse.csr_array
+
+
+def links(heads: np.ndarray, tails: np.ndarray, weights: np.ndarray | float, size: int) -> Links:
+    """A size × size matrix without loops or zeros. Repeated links add up."""
+    heads, tails = np.asarray(heads, np.int32), np.asarray(tails, np.int32)
+    weights = np.broadcast_to(np.asarray(weights, np.float32), heads.shape)
+    keep = (heads != tails) & (heads >= 0) & (tails >= 0) & (weights > 0)
+    return Links((weights[keep], (heads[keep], tails[keep])), shape=(size, size))
+
+
+def without(matrix: Links, blocked: Links) -> Links:
+    """`matrix` less its loops and the links that `blocked` has."""
+    rest = (matrix - matrix.multiply(blocked > 0)).tocoo()
+    return links(rest.row, rest.col, rest.data, matrix.shape[0])
+
+
+def scaled(matrix: Links, factors: np.ndarray) -> Links:
+    """Each row times its factor."""
+    matrix = Links(matrix)
+    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return Links((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def shared(matrix: Links, power: float = 0.5) -> Links:
+    """Each row over a power of its number of links, so that a hub does not outweigh the rest."""
+    matrix = Links(matrix)
+    return scaled(matrix, np.maximum(1.0, np.diff(matrix.indptr)) ** -power)
+
+
+def strongest(matrix: Links, count: int) -> Links:
+    """The `count` heaviest links of each row."""
+    matrix = Links(matrix)
+    matrix.sort_indices()
+    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    order = np.argsort(
+        rows - matrix.data / (2.0 * matrix.data.max(initial=1)).item(), kind="stable"
+    )
+    keep = order[np.arange(len(order)) - matrix.indptr[rows] < count]
+    return Links((matrix.data[keep], (rows[keep], matrix.indices[keep])), shape=matrix.shape)

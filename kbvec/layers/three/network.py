@@ -1,0 +1,73 @@
+"""A small network that learns where the fit would move a word, from its vector alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kbvec.progress import Progress
+from kbvec.vectors.algebra import dots, unit
+
+HIDDEN, BATCH, EPOCHS, MOST_STEPS = 1024, 512, 14, 1500
+RATE, NOISE = 0.003, 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """x ↦ x `direct` + relu(x `first` + `bias`) `second`, where x has a mean square of 1."""
+
+    direct: np.ndarray
+    first: np.ndarray
+    bias: np.ndarray
+    second: np.ndarray
+
+    def forward(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The hidden layer and the output."""
+        hidden = inputs @ self.first
+        hidden += self.bias
+        np.maximum(hidden, 0, out=hidden)
+        return hidden, inputs @ self.direct + hidden @ self.second
+
+    def gradients(self, inputs: np.ndarray, targets: np.ndarray) -> list[np.ndarray]:
+        """The gradient, for each field in order, of the outputs' summed cosine with unit targets."""
+        hidden, output = self.forward(inputs)
+        length = np.sqrt(dots(output, output) + 1e-12)[:, None]
+        output /= length
+        to_output = (targets - output * dots(targets, output)[:, None]) / length
+        to_hidden = to_output @ self.second.T
+        to_hidden *= hidden > 0
+        return [inputs.T @ to_output, inputs.T @ to_hidden, to_hidden.sum(0), hidden.T @ to_output]
+
+    def __call__(self, vectors: np.ndarray) -> np.ndarray:
+        """Unit outputs for unit rows."""
+        return unit(self.forward(vectors * vectors.shape[1] ** 0.5)[1])
+
+
+def train_network(
+    vectors: np.ndarray, targets: np.ndarray, chances: np.ndarray, seed: int, progress: Progress
+) -> Network:
+    """Fit unit `vectors` to unit `targets` with Adam, drawing rows in proportion to `chances`."""
+    random, dim = np.random.default_rng(seed), vectors.shape[1]
+    parameters = [
+        0.5 * np.eye(dim, dtype=np.float32),
+        random.standard_normal((dim, HIDDEN), np.float32) / dim**0.5,
+        np.zeros(HIDDEN, np.float32),
+        np.zeros((HIDDEN, dim), np.float32),
+    ]
+    network = Network(*parameters)
+    means, squares = ([np.zeros_like(each) for each in parameters] for _ in range(2))
+    steps = min(MOST_STEPS, EPOCHS * len(vectors) // BATCH + 1)
+    batches = random.choice(len(vectors), (steps, BATCH), p=chances / chances.sum())
+    noise = NOISE * random.standard_normal((9 * BATCH, dim), np.float32)
+    for step, batch in enumerate(batches, 1):
+        offset = random.integers(8 * BATCH)
+        inputs = vectors[batch] * dim**0.5 + noise[offset : offset + BATCH]
+        rate = RATE * min(1, step / 30) * (1 - step / (steps + 1)) * (1 - 0.99**step) ** 0.5
+        gradients = network.gradients(inputs, targets[batch])
+        for value, gradient, mean, square in zip(
+            parameters, gradients, means, squares, strict=True
+        ):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            value += rate * mean / (np.sqrt(square) + 1e-8)
+        progress("Layer III: learning the map", step, steps)
+    return network

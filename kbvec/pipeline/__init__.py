@@ -1,0 +1,1 @@
+"""From a corpus or from vectors to a finished model."""
