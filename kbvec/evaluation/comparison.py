@@ -77,13 +77,13 @@ class Comparison:
             outcomes = {row: self.outcome(row, benchmark) for row in self.rows}
             common = np.all([outcome.known for outcome in outcomes.values()], axis=0)
             for row, outcome in outcomes.items():
-                own = {"covered": outcome.covered, "total": outcome.total}
+                own: dict[str, float] = {"covered": outcome.covered, "total": outcome.total}
                 own |= {"common": int(common.sum()), "own_score": outcome.score}
                 records.append({"row": row} | describe(self.rows[row], outcome.on(common)) | own)
         return pd.DataFrame(records)
 
     def test(self, first: str, second: str) -> pd.DataFrame:
-        """A paired test of `first` less `second` on each benchmark, on the items that both cover."""
+        """A paired test of `first` less `second` on each benchmark, on the items both cover."""
         return pd.DataFrame(
             {"first": first, "second": second, "benchmark": benchmark.name}
             | self.outcome(first, benchmark).minus(self.outcome(second, benchmark))._asdict()

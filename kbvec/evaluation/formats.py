@@ -26,7 +26,7 @@ def cell_text(value: object) -> str:
 
 
 def for_reading(table: pd.DataFrame) -> pd.DataFrame:
-    """With the interval and the coverage in one column each, and tuning on the items spelled out."""
+    """With one column for the interval and one for the coverage, and a note on any tuning."""
     shown = table.drop(columns=["model", *(["stage"] if "row" in table else [])], errors="ignore")
     if "low" in shown:
         bounds = zip(shown.pop("high"), shown["low"], strict=True)

@@ -33,7 +33,7 @@ def report(
     progress: Progress = silent,
     **settings: Any,
 ) -> dict[str, pd.DataFrame]:
-    """The tables by title, the scores first. `settings` are `stage` and those of `Model.vectors`."""
+    """The tables by title, the scores first. `settings` are those of `Model.vectors`."""
     model = as_model(target)
     again: dict[str, Any] = {"corpus": corpus, "progress": progress}
     compared = compare(

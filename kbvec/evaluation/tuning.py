@@ -91,7 +91,7 @@ def tune(
 
     `Tuning.model` is `model` with the new defaults, and remembers which items chose them.
     """
-    chosen = [iq_style_dev()] if benchmarks is None else listed(benchmarks)
+    chosen = listed(iq_style_dev() if benchmarks is None else benchmarks)
     vectors = model.live(stage, **settings)
     deltas = DELTAS if vectors.stage == "layer3" else [vectors.weights.delta]
     # The current weights come first, so they win a tie.

@@ -1,9 +1,11 @@
 """Small operations on sparse matrices of weighted links."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import sparse
 
-Links = sparse.csr_array
+Links: TypeAlias = sparse.csr_array
 
 
 def links(heads: np.ndarray, tails: np.ndarray, weights: np.ndarray | float, size: int) -> Links:

@@ -28,7 +28,7 @@ class Network:
         return hidden, inputs @ self.direct + hidden @ self.second
 
     def gradients(self, inputs: np.ndarray, targets: np.ndarray) -> list[np.ndarray]:
-        """The gradient, for each field in order, of the outputs' summed cosine with unit targets."""
+        """Each field's gradient of the outputs' summed cosine with the unit `targets`."""
         hidden, output = self.forward(inputs)
         length = np.sqrt(dots(output, output) + 1e-12)[:, None]
         output /= length
