@@ -3,8 +3,9 @@
 Numba is slow to import, so each name loads its module on first use.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from kbvec.lazy import exports
 
 if TYPE_CHECKING:
     from kbvec.corpus.cooccurrences import Cooccurrences, count_cooccurrences
@@ -14,16 +15,12 @@ if TYPE_CHECKING:
 
 __all__ = ["Cooccurrences", "Corpus", "count_cooccurrences", "prepare_corpus", "tokenize"]
 
-_MODULES = {
-    "Cooccurrences": "cooccurrences",
-    "Corpus": "stored",
-    "count_cooccurrences": "cooccurrences",
-    "prepare_corpus": "prepare",
-    "tokenize": "rule",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(name)
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = exports(
+    __name__,
+    {
+        "cooccurrences": "Cooccurrences count_cooccurrences",
+        "prepare": "prepare_corpus",
+        "rule": "tokenize",
+        "stored": "Corpus",
+    },
+)

@@ -64,7 +64,7 @@ def _padded(block: bytes, gap: bytes = b" ") -> np.ndarray:
 
 
 def _number_runs(data: np.ndarray, kinds: np.ndarray) -> tuple[np.ndarray, Spans]:
-    lexicon = Lexicon()
+    lexicon = Lexicon(len(data) // 64 + 16)
     return lexicon.number(Spans(data, *_find_runs(kinds))), lexicon.spans
 
 

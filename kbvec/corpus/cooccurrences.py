@@ -10,6 +10,7 @@ import numpy as np
 from kbvec.corpus import counting
 from kbvec.corpus.cache import cached_folder, make_key, read_slice
 from kbvec.corpus.counting import SHARD_ROWS, Rows
+from kbvec.corpus.intrinsics import COMPARED
 from kbvec.corpus.stored import Corpus
 from kbvec.corpus.workers import Workers, open_workers
 from kbvec.errors import KbvecError
@@ -19,16 +20,21 @@ DEFAULT_MEMORY = 2 << 30
 LEAST_MEMORY = 1 << 16
 WIDEST_WINDOW = 1000
 
+_TOTAL = "total"
 _READ_TOKENS = 1 << 20
 _CELL_BYTES = 12
 _TASK_CELLS = 1 << 21
 
 
 class _RowFiles:
-    """Counted rows in a folder, in slot order."""
+    """Counted rows in a folder, in slot order.
+
+    Sums that will be added to stay exact, and the total is rounded once, to float32.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._type = np.float32 if folder.name == _TOTAL else np.int64
 
     def write(self, parts: Iterable[Rows]) -> None:
         self.folder.mkdir()
@@ -40,7 +46,7 @@ class _RowFiles:
             for part in parts:
                 ends.append(ends[-1][-1] + np.cumsum(part.lengths))
                 columns.write(part.columns.data)
-                sums.write(part.sums.data)
+                sums.write(part.sums.astype(self._type, copy=False).data)
         (self.folder / "starts").write_bytes(np.concatenate(ends).data)
 
     def starts(self, first: int, last: int) -> np.ndarray:
@@ -52,7 +58,7 @@ class _RowFiles:
         return Rows(
             np.diff(starts),
             read_slice(self.folder / "columns", np.int32, starts[0], starts[-1]),
-            read_slice(self.folder / "sums", np.int64, starts[0], starts[-1]),
+            read_slice(self.folder / "sums", self._type, starts[0], starts[-1]),
         )
 
 
@@ -68,11 +74,11 @@ class Cooccurrences:
         self.window = window
         self.shard_rows = counting.shard_rows(len(words))
         self.shards = len(self.shard_rows)
-        self._files = _RowFiles(folder / "total")
+        self._files = _RowFiles(folder / _TOTAL)
         self.cells = int(self._files.starts(0, self.shard_rows.size)[-1])
 
     def shard(self, number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """A shard's cells: int32 rows, int32 columns and float64 counts."""
+        """A shard's cells: int32 rows, int32 columns and float32 counts."""
         part = self._files.read(number * SHARD_ROWS, (number + 1) * SHARD_ROWS)
         rows = np.repeat(self.shard_rows[number].astype(np.int32), part.lengths)
         return rows, part.columns, part.sums / counting.UNIT
@@ -114,22 +120,22 @@ def count_cooccurrences(
         spills: list[_RowFiles] = []
         with open_workers(threads, scheduler) as workers:
             for chunk, start, stop in _chunks(corpus, rows, window, memory):
-                spills.append(_RowFiles(folder / str(len(spills))))
+                whole = stop - start == corpus.length
+                spills.append(_RowFiles(folder / (_TOTAL if whole else str(len(spills)))))
                 parts = _count_chunk(chunk, window, slot_rows, workers, memory)
                 span = (start, stop, corpus.length)
                 spills[-1].write(_reporting(parts, len(slot_rows), progress, "Counting", *span))
         if len(spills) == 1:
-            spills[0].folder.rename(folder / "total")
             return
         with open_workers(threads) as workers:
             parts = _merge(spills, slot_rows, workers, memory)
             span = (0, len(words), len(words))
             total = _reporting(parts, len(slot_rows), progress, "Merging counts", *span)
-            _RowFiles(folder / "total").write(total)
+            _RowFiles(folder / _TOTAL).write(total)
         for spill in spills:
             shutil.rmtree(spill.folder)
 
-    folder = cached_folder("counts", make_key(corpus.key, rows, window), build)
+    folder = cached_folder("counts", make_key(corpus.key, rows, window, counting.UNIT), build)
     return Cooccurrences(folder, words, window)
 
 
@@ -138,24 +144,26 @@ def _chunks(
 ) -> Iterator[tuple[np.ndarray, int, int]]:
     """Runs of rows with a margin of `window` at each end, and the part of the corpus each spans.
 
-    A token costs 8 bytes with its index, and chunks take at most half of the budget.
+    `COMPARED` places of any content follow, since the kernel loads so many at once. A token
+    costs 8 bytes with its index, and chunks take at most half of the budget.
     """
     size = min(memory // 16, 1 << 30) + 4 * window
     margins = np.full(window, counting.BLANK, np.int32)
+    spare = window + COMPARED
     done = 0
     while done < corpus.length:
         start, filled = done, len(margins)
-        chunk = np.empty(min(size, (corpus.length - done + 4) * window) + window, np.int32)
+        chunk = np.empty(min(size, (corpus.length - done + 4) * window) + spare, np.int32)
         chunk[:filled] = margins
-        while done < corpus.length and filled + 2 * window <= len(chunk):
+        while done < corpus.length and filled + window + spare <= len(chunk):
             ids = corpus.read(done, done + min(size, _READ_TOKENS))
-            used, filled = counting.fill_chunk(ids, rows, window, chunk[:-window], filled)
+            used, filled = counting.fill_chunk(ids, rows, window, chunk[:-spare], filled)
             done += used
         margins = chunk[filled - 2 * window : filled].copy()
         if done == corpus.length:
             chunk[filled : filled + window] = counting.BLANK
             filled += window
-        yield chunk[:filled], start, done
+        yield chunk[: filled + COMPARED], start, done
 
 
 def _count_chunk(

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbvec.corpus.intrinsics import kernel, prefetch
+from kbvec.corpus.intrinsics import COMPARED, at_most, kernel, lowest_bit, prefetch
 from kbvec.corpus.stored import LINE_BREAK
 
 # Every distance up to 16 divides it, and int64 has room for a count of 10¹³.
@@ -20,11 +20,11 @@ SHARD_ROWS = 256
 # Fills the `window` places after a line. No row is so high, so it is never counted.
 BLANK = np.iinfo(np.int32).max
 
-_LOOKAHEAD = 8
+_LOOKAHEAD = 12
 
 
 class Rows(NamedTuple):
-    """Consecutive slots: the cells in each, then all their int32 columns and int64 sums."""
+    """Consecutive slots: the cells in each, then all their int32 columns and their sums."""
 
     lengths: np.ndarray
     columns: np.ndarray
@@ -63,7 +63,7 @@ def index_positions(
     chunk: np.ndarray, window: int, slot_rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Where each slot's word occurs, margins aside: `positions[starts[slot]:starts[slot + 1]]`."""
-    inner = chunk[window : len(chunk) - window]
+    inner = chunk[window : len(chunk) - window - COMPARED]
     places = np.zeros(len(slot_rows), np.int64)
     for row in inner:
         if row != BLANK:
@@ -137,11 +137,12 @@ def _count(
     columns: np.ndarray,
     sums: np.ndarray,
 ) -> int:
-    # Unsigned indices spare Numba's test for negative ones. Which neighbours count, and which
-    # are new, is unpredictable, so both loops write always and advance only sometimes.
+    # Unsigned indices spare Numba's test for negative ones. Which columns are new is
+    # unpredictable, so the inner loop always lists its column, and advances only if it was.
     window = len(weights) // 2
-    near = np.empty(len(weights), np.uint32)
-    near_weights = np.empty(len(weights), np.int64)
+    in_window = np.zeros(len(weights) // COMPARED + 1, np.uint64)
+    for offset, weight in enumerate(weights):
+        in_window[offset // COMPARED] |= np.uint64(weight > 0) << np.uint64(offset % COMPARED)
     cells = np.uint64(0)
     for slot, row in enumerate(slot_rows):
         first = cells
@@ -150,17 +151,18 @@ def _count(
             prefetch(chunk, ahead - window)
             prefetch(chunk, ahead)
             prefetch(chunk, ahead + window)
-            left = positions[occurrence] - window
-            found = np.uint64(0)
-            for offset in range(len(weights)):
-                column = chunk[np.uint64(left + offset)]
-                near[found], near_weights[found] = column, weights[offset]
-                found += np.uint64((column <= row) & (offset != window))
-            for index in range(found):
-                column = near[index]
-                columns[cells] = column
-                cells += np.uint64(totals[column] == 0)
-                totals[column] += near_weights[index]
+            left = np.uint64(positions[occurrence] - window)
+            for group, wanted in enumerate(in_window):
+                skipped = np.uint64(group * COMPARED)
+                counted = at_most(chunk, left + skipped, row) & wanted
+                while counted:
+                    place = skipped + lowest_bit(counted)
+                    counted &= counted - np.uint64(1)
+                    column = np.uint32(chunk[left + place])
+                    total = totals[column]
+                    columns[cells] = column
+                    cells += np.uint64(total == 0)
+                    totals[column] = total + weights[place]
         _move_totals(totals, columns, sums, first, cells)
         lengths[slot] = cells - first
     return int(cells)

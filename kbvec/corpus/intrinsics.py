@@ -12,6 +12,7 @@ inline: Any = njit(inline="always")
 intrinsic: Any = extending.intrinsic
 
 INT32 = ir.IntType(32)
+COMPARED = 32
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -50,3 +51,29 @@ def eight_bytes(typing: Any, data: Any, start: Any) -> Any:
         return builder.load(builder.bitcast(pointer, ir.IntType(64).as_pointer()), align=1)
 
     return types.uint64(data, types.intp), emit
+
+
+@intrinsic
+def at_most(typing: Any, values: Any, start: Any, limit: Any) -> Any:
+    """A uint64 whose bit `i` says whether the int32 `values[start + i] <= limit`, for 32 values."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(INT32, COMPARED)
+        pointer = item_pointer(context, builder, values, *arguments[:2])
+        loaded = builder.load(builder.bitcast(pointer, vector.as_pointer()), align=4)
+        first = builder.insert_element(vector(None), arguments[2], INT32(0))
+        limits = builder.shuffle_vector(first, first, vector(None))
+        bits = builder.bitcast(builder.icmp_signed("<=", loaded, limits), ir.IntType(COMPARED))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.uint64(values, types.intp, types.int32), emit
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The place of the lowest set bit of a uint64 that is not 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.true_bit)
+
+    return types.uint64(types.uint64), emit

@@ -68,36 +68,35 @@ def _from_files(
         sources = list(workers.map(reading.describe_file, zip(files)))
     total = sum(source["size"] for source in sources)
 
-    def tasks() -> Iterator[tuple]:
+    def tasks(dumps: set[Path]) -> Iterator[tuple]:
         before = 0
         for file, source in zip(files, sources, strict=True):
-            for task, position in _file_tasks(file):
+            for task, position in _file_tasks(file, file in dumps):
                 progress(_STEP, before + min(position, source["size"]), total)
                 yield task
             before += source["size"]
 
     def build(folder: Path) -> None:
-        with open_workers(threads, scheduler) as workers:
-            write_corpus(folder, workers.map(_run, tasks()))
+        dumps = set(filter(wikipedia.is_dump, files))
+        large = sum(dump.stat().st_size for dump in dumps) >= wikipedia.LARGE_DUMP_BYTES
+        with open_workers(threads, scheduler, processes=large) as workers:
+            write_corpus(folder, workers.map(_run, tasks(dumps)))
         progress(_STEP, total, total)
 
     key = make_key("text", [source["sha256"] for source in sources])
     return Corpus(cached_folder("corpora", key, build), sources)
 
 
-def _file_tasks(file: Path) -> Iterator[tuple[tuple, int]]:
+def _file_tasks(file: Path, is_dump: bool) -> Iterator[tuple[tuple, int]]:
     """A function and its arguments for each block, with the bytes of `file` used so far."""
     name = str(file)
     with open_bytes(file) as stream:
-        is_dump = wikipedia.is_dump(stream.read(1024))
-        stream.seek(0)
         if is_dump:
             for articles in wikipedia.article_batches(stream, name):
                 yield (wikipedia.tokenize_articles, articles, name), _position(stream)
         else:
             for block, offset in reading.cut_blocks(stream, name, reading.TEXT_GAPS):
                 yield (tokenize_text, block, name, offset), _position(stream)
-            yield (tokenize_text, b"\n", name, 0), _position(stream)
 
 
 def _position(stream: Any) -> int:
@@ -122,8 +121,8 @@ def _from_token_lists(
 
         def tasks() -> Iterator[tuple]:
             spool.seek(0)
-            for block, offset in reading.cut_blocks(spool, "A token", (TOKEN_END, LINE_END)):
-                progress(_STEP, offset + len(block), source["size"])
+            for block, offset in reading.cut_blocks(spool, "A token", (LINE_END, TOKEN_END)):
+                progress(_STEP, offset + len(block) - 1, source["size"])
                 yield (block,)
 
         def build(folder: Path) -> None:

@@ -1,7 +1,7 @@
 """Find a corpus's files, and cut them into blocks that can be tokenised apart."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,7 +10,7 @@ from kbvec.errors import KbvecError
 
 BLOCK_BYTES = 1 << 22
 LONGEST_UNBROKEN_BYTES = 1 << 26
-TEXT_GAPS = (b" ", b"\n", b"\r", b"\t")
+TEXT_GAPS = (b"\n", b" ", b"\r", b"\t")
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -52,23 +52,22 @@ def describe_stream(name: str, stream: Any) -> dict[str, Any]:
     return {"name": name, "size": stream.tell(), "sha256": checksum}
 
 
-def cut_blocks(stream: IO[bytes], name: str, gaps: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
-    """Blocks that end between words, at one of `gaps`, each with its offset in `stream`."""
-    rest, offset = b"", 0
+def cut_blocks(stream: IO[bytes], name: str, gaps: Sequence[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Blocks that end between words, at one of `gaps`, each with its offset in `stream`.
+
+    The first of `gaps` is a line's end, and is added to the last block.
+    """
+    held, offset = stream.read(BLOCK_BYTES), 0
     while fresh := stream.read(BLOCK_BYTES):
-        end = max(fresh.rfind(gap) for gap in gaps) + 1
-        if end:
-            block = rest + memoryview(fresh)[:end]
-            yield block, offset
-            rest, offset = b"", offset + len(block)
-        rest += fresh[end:]
-        if len(rest) > LONGEST_UNBROKEN_BYTES:
+        if end := max(held.rfind(gap) for gap in gaps) + 1:
+            yield held[:end], offset
+        elif len(held) > LONGEST_UNBROKEN_BYTES:
             raise KbvecError(
                 f"{name} runs for over {LONGEST_UNBROKEN_BYTES >> 20} MB from byte {offset:,} "
                 "without a space. Put spaces between its words."
             )
-    if rest:
-        yield rest, offset
+        held, offset = held[end:] + fresh, offset + end
+    yield held + gaps[0], offset
 
 
 def spool_token_lists(lines: Iterable[Any], spool: IO[bytes]) -> None:

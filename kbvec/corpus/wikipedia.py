@@ -1,16 +1,23 @@
 """Read the articles of a MediaWiki XML dump."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO
 from xml.etree.ElementTree import ParseError, iterparse
 
 from kbvec.corpus.blocks import Tokenized, tokenize_text
-from kbvec.corpus.sources import BLOCK_BYTES
 from kbvec.errors import KbvecError
+from kbvec.files.compressed import open_bytes
+
+BATCH_CHARACTERS = 1 << 20
+# Stripping markup is plain Python. From this size on, that repays starting a process a core.
+LARGE_DUMP_BYTES = 1 << 23
 
 
-def is_dump(start: bytes) -> bool:
-    """Whether a file that begins with `start` is a dump."""
+def is_dump(path: Path) -> bool:
+    """Whether a file is a dump. Names do not tell: the parts of one end in `.xml-p1p41242.bz2`."""
+    with open_bytes(path) as stream:
+        start = stream.read(1024)
     return start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<") and b"<mediawiki" in start
 
 
@@ -29,7 +36,7 @@ def article_batches(stream: IO[bytes], name: str) -> Iterator[list[str]]:
                     batch.append(text.text or "")
                     size += len(batch[-1])
             root.clear()
-            if size >= BLOCK_BYTES:
+            if size >= BATCH_CHARACTERS:
                 yield batch
                 batch, size = [], 0
     except ParseError as error:

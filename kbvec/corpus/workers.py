@@ -50,13 +50,25 @@ class Workers:
 
 
 @contextmanager
-def open_workers(threads: int | None, scheduler: str | None = None) -> Iterator[Workers]:
-    """Local threads, or the cluster at `scheduler`. Leaving waits for running local tasks."""
+def open_workers(
+    threads: int | None, scheduler: str | None = None, *, processes: bool = False
+) -> Iterator[Workers]:
+    """Local threads, or the cluster at `scheduler`. Leaving waits for running threads.
+
+    Work that holds the interpreter's lock asks for local `processes` instead of threads.
+    """
     if scheduler is not None:
         with _open_cluster(scheduler) as workers:
             yield workers
         return
     size = thread_count(threads)
+    if processes and size > 1:
+        # Unlike the standard pool, this one never runs the user's script again in its workers.
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        with ProcessPoolExecutor(size) as executor:
+            yield Workers(executor.submit, size)
+        return
     pool = ThreadPoolExecutor(size)
     try:
         yield Workers(pool.submit, size)

@@ -3,9 +3,9 @@
 Numba is slow to import, so each trainer loads its module on first use.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from kbvec.lazy import exports
 from kbvec.training.embedding import Embedding
 from kbvec.training.settings import GloveSettings, SkipGramSettings
 
@@ -22,9 +22,4 @@ __all__ = [
     "train_skipgram",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(name)
-    module = "glove" if name == "train_glove" else "skipgram"
-    return getattr(import_module(f"{__name__}.{module}"), name)
+__getattr__ = exports(__name__, {"glove": "train_glove", "skipgram": "train_pairs train_skipgram"})

@@ -56,14 +56,9 @@ def open_checkpoint(table: np.ndarray, threads: int | None, *inputs: Any) -> Ite
         yield Checkpoint(path, table)
 
 
-def shuffled_jobs(pieces: int, seed: int) -> Callable[[int], int]:
-    """Which piece of the data a job takes: each once an epoch, in a new order every epoch."""
-
-    @lru_cache(maxsize=2)
-    def order(epoch: int) -> np.ndarray:
-        return np.random.default_rng([seed, epoch]).permutation(pieces)
-
-    return lambda job: int(order(job // pieces)[job % pieces])
+def epoch_orders(pieces: int, seed: int) -> Callable[[int], np.ndarray]:
+    """For each epoch, a new random order in which to take the data's pieces."""
+    return lru_cache(2)(lambda epoch: np.random.default_rng([seed, epoch]).permutation(pieces))
 
 
 def descend(

@@ -8,20 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from kbvec.corpus.cache import read_slice
 from kbvec.corpus.cooccurrences import Cooccurrences
 from kbvec.corpus.workers import open_workers
 from kbvec.errors import KbvecError
 from kbvec.progress import Progress, silent
 from kbvec.training import glove_kernels as kernels
 from kbvec.training import sampling
-from kbvec.training.descent import descend, open_checkpoint, shuffled_jobs
+from kbvec.training.descent import descend, epoch_orders, open_checkpoint
 from kbvec.training.embedding import Embedding
 from kbvec.training.lanes import LANES, aligned_zeros, padded
 from kbvec.training.settings import GloveSettings
 
 WEIGHT_EXPONENT = 0.75
-JOB_CELLS = 1 << 14
+# An epoch takes runs of cells in random order. Longer runs are faster, but mix the words less.
+RUN_CELLS = 2048
+JOB_RUNS = 32
 
 
 def train_glove(
@@ -47,25 +48,23 @@ def train_glove(
         raise KbvecError("No two words share a line, so GloVe has nothing to fit. Give more text.")
     table = aligned_zeros(words, 2 * width + LANES)
     content = None if added is None else [added.indptr, added.indices, added.data]
-    inputs = ("glove", counts.key, content, asdict(settings))
+    inputs = ("glove", RUN_CELLS, JOB_RUNS, counts.key, content, asdict(settings))
     with open_checkpoint(table, threads, *inputs) as checkpoint:
-        # The number of jobs must be known before the cells are, so that a finished run skips them.
+        # Jobs are sized without merging in the added cells, which a finished run thus never does.
         most_cells = counts.cells + (0 if added is None else added.nnz)
-        pieces = -(-most_cells // JOB_CELLS)
-        jobs = range(checkpoint.restore(), pieces * settings.epochs)
+        epoch_jobs = -(-most_cells // (RUN_CELLS * JOB_RUNS))
+        jobs = range(checkpoint.restore(), epoch_jobs * settings.epochs)
         if jobs.start == 0:
             sampling.fill_uniform(table, dim, 0.5 / dim, settings.seed)
             sampling.fill_uniform(table[:, width:], dim, 0.5 / dim, ~settings.seed)
         if jobs:
             with _scratch(checkpoint.path.with_suffix(".cells")) as path:
                 cells = _write_cells(path, counts, added, settings, threads, progress)
-                piece_of = shuffled_jobs(pieces, settings.seed)
+                order = epoch_orders(-(-cells // RUN_CELLS), settings.seed)
 
                 def work(job: int) -> None:
-                    piece = piece_of(job)
-                    bounds = piece * cells // pieces, (piece + 1) * cells // pieces
-                    batch = read_slice(path, kernels.CELL, *bounds)
-                    kernels.train_cells(table, batch, dim, settings.learning_rate)
+                    runs = order(job // epoch_jobs)[job % epoch_jobs :: epoch_jobs]
+                    kernels.train_cells(table, _read_runs(path, runs), dim, settings.learning_rate)
 
                 descend(
                     table,
@@ -85,6 +84,16 @@ def _scratch(path: Path) -> Iterator[Path]:
         yield path
     finally:
         path.unlink(missing_ok=True)
+
+
+def _read_runs(path: Path, runs: np.ndarray) -> np.ndarray:
+    cells = np.empty(len(runs) * RUN_CELLS, kernels.CELL)
+    room, run_bytes, filled = cells.view(np.uint8).data, RUN_CELLS * cells.itemsize, 0
+    with path.open("rb") as file:
+        for run in runs.tolist():
+            file.seek(run * run_bytes)
+            filled += file.readinto(room[filled : filled + run_bytes])
+    return cells[: filled // cells.itemsize]
 
 
 def _lower_triangle(extra: Any, slots: int, words: int) -> Any:

@@ -21,7 +21,8 @@ CELL = np.dtype([("row", "i4"), ("column", "i4"), ("log_count", "f4"), ("weight"
 VECTOR_SQUARES, BIAS_SQUARES, BIASES = 0, 2, 4
 
 _ERROR_LIMIT = 100.0
-_LOOKAHEAD = 3
+# Words are prefetched so many cells ahead that about this much is on its way.
+_PREFETCH_BYTES = 8192
 
 
 @intrinsic
@@ -101,8 +102,9 @@ def train_cells(table: np.ndarray, cells: np.ndarray, dim: int, rate: float) -> 
     """Take one step for each of `cells`, in order."""
     base, row_bytes = np.int64(table.ctypes.data), table.strides[0]
     vectors = table.shape[1] // LANES // 2
+    ahead = min(max(_PREFETCH_BYTES // row_bytes, 2), 10)
     for index in range(len(cells)):
-        cell, upcoming = cells[index], cells[min(index + _LOOKAHEAD, len(cells) - 1)]
+        cell, upcoming = cells[index], cells[min(index + ahead, len(cells) - 1)]
         _step(
             base + cell.row * row_bytes,
             base + cell.column * row_bytes,

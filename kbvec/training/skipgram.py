@@ -12,7 +12,7 @@ from kbvec.errors import KbvecError
 from kbvec.progress import Progress, silent
 from kbvec.training import sampling
 from kbvec.training import skipgram_kernels as kernels
-from kbvec.training.descent import descend, open_checkpoint, shuffled_jobs
+from kbvec.training.descent import descend, epoch_orders, open_checkpoint
 from kbvec.training.embedding import Embedding
 from kbvec.training.lanes import LANES, aligned_zeros, padded
 from kbvec.training.settings import SkipGramSettings
@@ -34,19 +34,18 @@ def train_skipgram(
 ) -> Embedding:
     """Train a row for each of `words`, resuming from the cache if this call was made before."""
     rows, counts = corpus.select(words)
-    keep = np.where(rows >= 0, keep_chances(counts, settings.sample)[rows.clip(0)], 0)
-    keep = (keep * (2**32 - 1)).astype(np.uint32)
+    keep = keep_thresholds(rows, counts, settings.sample)
     noise = sampling.alias_table(counts**NOISE_EXPONENT)
     size = _job_size(corpus.length, settings)
     pieces = -(-corpus.length // size)
     jobs = pieces * settings.epochs
-    piece_of = shuffled_jobs(pieces, settings.seed)
+    order = epoch_orders(pieces, settings.seed)
     table = aligned_zeros(2, len(words), padded(settings.dim))
     window = settings.window
 
     def work(job: int) -> None:
         thinning, negatives, reaches = sampling.streams(3, settings.seed, job)
-        start = piece_of(job) * size
+        start = int(order(job // pieces)[job % pieces]) * size
         kept, ends = kernels.thin_out(corpus.read(start, start + size), rows, keep, thinning)
         newcomers = np.roll(kept, -window)
         plan = kernels.plan_tiles(table, kept, newcomers, noise, settings.negative, 1, negatives)
@@ -126,12 +125,11 @@ def train_pairs(
     return Embedding(*np.ascontiguousarray(table[:, :, :dim]))
 
 
-def keep_chances(counts: np.ndarray, sample: float) -> np.ndarray:
-    """word2vec's chance to keep each word: `sqrt(r) + r`, where `r = sample / its share`."""
-    if sample == 0:
-        return np.ones(len(counts))
-    ratio = sample * counts.sum() / counts
-    return np.minimum(np.sqrt(ratio) + ratio, 1)
+def keep_thresholds(rows: np.ndarray, counts: np.ndarray, sample: float) -> np.ndarray:
+    """Each id's chance to stay, times 2³²: word2vec's `sqrt(r) + r`, for `r = sample / share`."""
+    ratio = (sample or 1) * counts.sum() / counts
+    chances = np.minimum(np.sqrt(ratio) + ratio, 1)
+    return np.where(rows >= 0, chances[rows.clip(0)] * (2**32 - 1), 0).astype(np.uint32)
 
 
 def _job_size(items: int, settings: SkipGramSettings) -> int:

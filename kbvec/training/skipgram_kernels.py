@@ -18,6 +18,14 @@ from kbvec.training.lanes import LANES, Row, Total, Vector, each_vector, lane_su
 from kbvec.training.sampling import advance, below, draw
 
 TILE = 6
+# So many words in a row share one random reach, which lets the processor predict the loops.
+REACH_RUN = 16
+
+# Each half of a step prefetches a few rows of the plan, up to so many tiles ahead. A steady
+# trickle hides the memory's delay, whereas all of a tile's rows at once would stall.
+_PREFETCH_ROWS = 3
+_PREFETCH_TILES = 4
+_TILE_BYTES = 8 * (TILE + 1)
 
 
 def _sigmoid(score: Vector) -> Vector:
@@ -43,21 +51,25 @@ def _tile_functions(height: int) -> tuple[Any, Any]:
         targets: Any,
         active: Any,
         rate: Any,
+        upcoming: Any,
     ) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-            inputs, outputs, vectors, gradients, targets, active, rate = values
+            inputs, outputs, vectors, gradients, targets, active, rate, upcoming = values
             input_rows = rows_at(builder, inputs, height)
             output_rows = rows_at(builder, outputs, TILE)
+            upcoming_rows = rows_at(builder, upcoming, _PREFETCH_ROWS)
             dots = [Total(builder) for _ in range(height * TILE)]
             with each_vector(builder, vectors) as at:
                 left, right = [row[at] for row in input_rows], [row[at] for row in output_rows]
+                for row in upcoming_rows:
+                    row.prefetch(at)
                 for lane, dot in enumerate(dots):
                     dot.add(left[lane // TILE] * right[lane % TILE])
             labels = Vector.of(builder, 1).only(targets)
             errors = labels - _sigmoid(lane_sums([dot.value for dot in dots]))
             Row(builder, gradients)[0] = (errors * Vector.of(builder, rate)).only(active)
 
-        return types.void(*[address] * 6, types.float32), emit
+        return types.void(*[address] * 6, types.float32, address), emit
 
     @intrinsic
     def update(
@@ -67,7 +79,7 @@ def _tile_functions(height: int) -> tuple[Any, Any]:
             inputs, outputs, vectors, gradients, upcoming = values
             input_rows = rows_at(builder, inputs, height)
             output_rows = rows_at(builder, outputs, TILE)
-            upcoming_rows = rows_at(builder, upcoming, TILE + 1)
+            upcoming_rows = rows_at(builder, upcoming, _PREFETCH_ROWS)
             gains = [Row(builder, gradients).spread(lane) for lane in range(height * TILE)]
             with each_vector(builder, vectors) as at:
                 for row in upcoming_rows:
@@ -96,7 +108,7 @@ _score_two, _update_two = _tile_functions(2)
 
 
 @inline
-def step(
+def _step(
     inputs: int,
     count: int,
     outputs: int,
@@ -105,24 +117,32 @@ def step(
     vectors: int,
     gradients: int,
     rate: float,
-    upcoming: int,
-) -> None:
-    """Update `count` inputs and one tile of outputs, and prefetch the `upcoming` rows.
+    cursor: int,
+) -> int:
+    """Update `count` inputs and one tile of outputs. Returns how far prefetching has come.
 
-    `inputs`, `outputs` and `upcoming` are the addresses of lists of row addresses. Bit `k` of
-    `active` says whether output `k` takes part. `gradients` is aligned room for 8 floats an input.
+    `inputs` is the address of a list of row addresses, and `outputs` and `cursor` point into the
+    plan. Bit `k` of `active` says whether output `k` takes part. `gradients` is aligned room for
+    8 floats an input.
     """
     both = 1 + (1 << TILE)
-    targets, lanes, even = has_target * both, active * both, count & ~1
+    targets, lanes = has_target * both, active * both
+    cursor, limit = max(cursor, outputs + _TILE_BYTES), outputs + _PREFETCH_TILES * _TILE_BYTES
     # All scores come first, because they do not wait for one another.
-    for i in range(0, even, 2):
-        _score_two(inputs + 8 * i, outputs, vectors, gradients + 32 * i, targets, lanes, rate)
-    if count & 1:
-        _score_one(inputs + 8 * even, outputs, vectors, gradients + 32 * even, targets, lanes, rate)
-    for i in range(0, even, 2):
-        _update_two(inputs + 8 * i, outputs, vectors, gradients + 32 * i, upcoming)
-    if count & 1:
-        _update_one(inputs + 8 * even, outputs, vectors, gradients + 32 * even, upcoming)
+    for i in range(0, count, 2):
+        rows, room = inputs + 8 * i, gradients + 32 * i
+        if i + 1 < count:
+            _score_two(rows, outputs, vectors, room, targets, lanes, rate, cursor)
+        else:
+            _score_one(rows, outputs, vectors, room, targets, lanes, rate, cursor)
+        cursor = min(cursor + 8 * _PREFETCH_ROWS, limit)
+    for i in range(0, count, 2):
+        if i + 1 < count:
+            _update_two(inputs + 8 * i, outputs, vectors, gradients + 32 * i, cursor)
+        else:
+            _update_one(inputs + 8 * i, outputs, vectors, gradients + 32 * i, cursor)
+        cursor = min(cursor + 8 * _PREFETCH_ROWS, limit)
+    return cursor
 
 
 @kernel
@@ -157,11 +177,12 @@ def plan_tiles(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Draw the negatives, anew after every `sharing` targets, and list each tile's rows.
 
-    Returns (targets + 1, tiles, TILE + 1) addresses and (targets, tiles) bits of the active
+    Returns (targets + spare, tiles, TILE + 1) addresses and (targets, tiles) bits of the active
     outputs. The last address of a tile is the input row of its target's newcomer, to prefetch.
     """
     tiles = negative // TILE + 1
-    plan = np.zeros((len(targets) + 1, tiles, TILE + 1), np.int64)
+    plan = np.empty((len(targets) + _PREFETCH_TILES + 1, tiles, TILE + 1), np.int64)
+    plan[len(targets) :] = 0
     active = np.empty((len(targets), tiles), np.uint8)
     inputs, row_bytes = np.int64(table.ctypes.data), table.strides[1]
     outputs = inputs + table.strides[0]
@@ -206,22 +227,26 @@ def train_lines(
     """
     base, row_bytes = np.int64(table.ctypes.data), table.strides[1]
     inputs, room = np.int64(context.ctypes.data), np.int64(gradients.ctypes.data)
-    outputs, tile_bytes = np.int64(plan.ctypes.data), plan.strides[1]
+    outputs = cursor = np.int64(plan.ctypes.data)
     vectors, slope = table.shape[2] // LANES, (rates[1] - rates[0]) / max(len(words), 1)
-    start = 0
+    state, bits = advance(state)
+    start, reach = 0, 1 + below(bits, window)
     for end in ends:
         for centre in range(start, end):
-            state, bits = advance(state)
-            reach = 1 + below(bits, window)
+            if centre % REACH_RUN == REACH_RUN - 1:
+                state, bits = advance(state)
+                reach = 1 + below(bits, window)
             first = max(start, centre - reach)
             count = min(end, centre + reach + 1) - first - 1
             for i in range(count):
                 context[i] = base + row_bytes * words[np.uint64(first + i + (first + i >= centre))]
             rate = np.float32(rates[0] + slope * centre)
             for tile in range(plan.shape[1]):
-                lanes, upcoming = active[centre, tile], outputs + tile_bytes
-                step(inputs, count, outputs, lanes, tile == 0, vectors, room, rate, upcoming)
-                outputs = upcoming
+                lanes = active[centre, tile]
+                cursor = _step(
+                    inputs, count, outputs, lanes, tile == 0, vectors, room, rate, cursor
+                )
+                outputs += _TILE_BYTES
         start = end
 
 
@@ -235,11 +260,13 @@ def train_listed(
 ) -> None:
     """Let the newcomer of each target in `plan` predict it."""
     room = np.int64(gradients.ctypes.data)
-    outputs, tile_bytes = np.int64(plan.ctypes.data), plan.strides[1]
+    outputs = cursor = np.int64(plan.ctypes.data)
     vectors, slope = table.shape[2] // LANES, (rates[1] - rates[0]) / len(active)
     for pair in range(len(active)):
         rate = np.float32(rates[0] + slope * pair)
         for tile in range(plan.shape[1]):
-            lanes, upcoming = active[pair, tile], outputs + tile_bytes
-            step(outputs + 8 * TILE, 1, outputs, lanes, tile == 0, vectors, room, rate, upcoming)
-            outputs = upcoming
+            head, lanes = outputs + 8 * TILE, active[pair, tile]
+            _step(head, 1, outputs, lanes, tile == 0, vectors, room, rate, cursor)
+            outputs += _TILE_BYTES
+            # Mostly a tile's only new rows are its head and the next tail, which are adjacent.
+            cursor = outputs + _TILE_BYTES + 8 * TILE

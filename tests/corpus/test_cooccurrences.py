@@ -42,7 +42,7 @@ def test_spilling_and_threads_change_nothing(tmp_path, monkeypatch):
     assert "Merging counts" in steps
     assert counts.shards > 1
     assert np.array_equal(*results)
-    np.testing.assert_allclose(counts.to_sparse().toarray(), plain_counts(lines, words, 7))
+    np.testing.assert_allclose(counts.to_sparse().toarray(), plain_counts(lines, words, 7), 1e-6)
 
 
 def test_a_frequent_pair_does_not_stall(tmp_path):

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbvec.corpus import Corpus, phrases, prepare_corpus, sources, tokenize
+from kbvec.corpus import Corpus, phrases, prepare_corpus, sources, tokenize, wikipedia
 from kbvec.corpus.blocks import tokenize_text
 from kbvec.corpus.lexicon import Lexicon, Spans
 from kbvec.corpus.stored import save_words
@@ -117,8 +117,11 @@ It purrs&lt;ref&gt;Smith&lt;/ref&gt;.</text></revision></page>
 </mediawiki>"""
 
 
-def test_a_wikipedia_dump(tmp_path):
-    corpus = prepare_corpus(saved(tmp_path / "wiki.xml-p1p9.bz2", bz2.compress(DUMP.encode())))
+@pytest.mark.parametrize("large", [0, 1 << 20], ids=["processes", "threads"])
+def test_a_wikipedia_dump(tmp_path, monkeypatch, large):
+    monkeypatch.setattr(wikipedia, "LARGE_DUMP_BYTES", large)
+    path = saved(tmp_path / "wiki.xml-p1p9.bz2", bz2.compress(DUMP.encode()))
+    corpus = prepare_corpus(path, threads=2)
     assert lines_of(corpus) == [["the", "cat", "is", "a", "feline"], ["it", "purrs"]]
 
 
@@ -184,6 +187,7 @@ def test_counts_past_32_bits(tmp_path):
     ids=["cp1252", "utf-16", "empty", "unbroken", "cut archive", "cut dump"],
 )
 def test_bad_files_are_refused(tmp_path, monkeypatch, name, content, message):
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 500)
     monkeypatch.setattr(sources, "LONGEST_UNBROKEN_BYTES", 2000)
     with pytest.raises(KbvecError, match=message):
         prepare_corpus(saved(tmp_path / name, content))

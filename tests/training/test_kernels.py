@@ -29,17 +29,18 @@ def planned_outputs(table, plan, active, index):
 @pytest.mark.parametrize("dim", [1, 16, 37, 300])
 @pytest.mark.parametrize("negative", [1, 5, 15])
 def test_lines_follow_the_gradient(dim, negative):
-    table, rate, window, state = random_table(9, dim), 2e-4, 3, np.uint64(5)
+    table, rate, window, state = random_table(9, dim), 1e-4, 3, np.uint64(5)
     start, expected = table.copy(), table.astype(np.float64)
-    words, ends = np.int32([0, 1, 2, 2, 3, 4, 5, 0, 6, 7, 8, 1]), np.int32([8, 8, 9, 12])
+    words, ends = np.int32([0, 1, 2, 2, 3, 4, 5, 0, 6, 7, 8] * 4), np.int32([8, 8, 9, 12, 44])
     noise = sampling.alias_table(np.ones(9))
     plan = skipgram_kernels.plan_tiles(table, words, words, noise, negative, 1, state)
     room = np.empty(2 * window, np.int64), aligned_zeros(window, LANES)
     skipgram_kernels.train_lines(table, words, ends, *plan, window, (rate, rate), *room, state)
     for first, end in zip([0, *ends], ends, strict=False):
         for centre in range(first, end):
-            state, bits = map(np.uint64, sampling.advance(state))
-            reach = 1 + sampling.below(bits, window)
+            if centre == 0 or (centre + 1) % skipgram_kernels.REACH_RUN == 0:
+                state, bits = map(np.uint64, sampling.advance(state))
+                reach = 1 + sampling.below(bits, window)
             near = [words[at] for at in range(first, end) if 0 < abs(at - centre) <= reach]
             outputs, labels = planned_outputs(table, *plan, centre)
             assert outputs[0] == words[centre] and words[centre] not in outputs[1:]

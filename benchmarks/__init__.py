@@ -1,0 +1,1 @@
+"""Timings against peers. Run each as `python -m benchmarks.NAME`."""
