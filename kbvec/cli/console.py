@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 # Words and paths are the user's text, so nothing in them is markup.
 errors = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+# Gets the progress in place of the bars, when a command runs as a background job.
+watcher: ContextVar[Progress | None] = ContextVar("watcher", default=None)
 
 
 class NoticeHandler(logging.Handler):
@@ -44,7 +47,7 @@ def progress_bars() -> Iterator[Progress]:
                     errors.print(f"{step}...")
             bars.update(tasks[step], completed=done, total=total or None)
 
-        yield show
+        yield watcher.get() or show
 
 
 def print_table(table: "pd.DataFrame", title: str | None = None) -> None:
