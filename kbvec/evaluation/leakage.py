@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,13 @@ def look_up(knowledge: KnowledgeBase, pairs: WordPairs) -> np.ndarray:
     return np.where(positive, 1.0, 0.0 - np.isin(asked, edges[found & negative]))
 
 
+@lru_cache(maxsize=16)
+def linked_items(knowledge: KnowledgeBase, benchmark: Benchmark) -> np.ndarray:
+    """Which items an edge joins directly: their two words, or their keyword and answer."""
+    return look_up(knowledge, benchmark.tested) != 0
+
+
+@lru_cache(maxsize=16)
 def _look_up_outcome(knowledge: KnowledgeBase, benchmark: Benchmark) -> Outcome:
     if isinstance(benchmark, Pairs):
         values = look_up(knowledge, benchmark.tested)
@@ -78,7 +86,7 @@ def audit(
     rows = by_name(stages_of(model, **settings)) if rows is None else rows
     records = []
     for benchmark in listed(benchmarks):
-        linked = look_up(knowledge, benchmark.tested) != 0
+        linked = linked_items(knowledge, benchmark)
         outcomes = {row: judge(vectors, benchmark) for row, vectors in rows.items()}
         outcomes[LOOK_UP] = _look_up_outcome(knowledge, benchmark)
         parts = {"all": np.ones_like(linked), "linked": linked, "unlinked": ~linked}
