@@ -19,7 +19,7 @@ def _open(connection: ClientConnection, page: str, query: str) -> tuple[str, boo
     connection.send(request.SerializeToString())
     sound = True
     while True:
-        message = ForwardMsg.FromString(connection.recv(timeout=600))  # type: ignore[arg-type]
+        message = ForwardMsg.FromString(connection.recv(timeout=600))
         if message.HasField("page_info_changed"):
             query = message.page_info_changed.query_string
         sound &= not message.delta.new_element.HasField("exception")

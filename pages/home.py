@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kbvec.model.storage import STARTERS
+from kbvec.ui import address
 from kbvec.ui.home import method, paper_table, stage_table
 from kbvec.ui.reproduce import command, load_lines, reproduce
 from kbvec.ui.shell import enter, page_file
@@ -15,9 +16,9 @@ view = enter(
     "in two layers. Move the sliders, and every page follows.",
 )
 
-clickable(method(), "method", lambda _: None)
+clickable(method(), "method")
 
-with st.container(horizontal=True, gap="medium"):
+with st.container(horizontal=True, gap="xsmall"):
     st.page_link(page_file("map"), label="Watch words move", icon=":material/scatter_plot:")
     st.page_link(page_file("tune"), label="Tune the formula", icon=":material/tune:")
     st.page_link(page_file("word"), label="Ask why a word moved", icon=":material/match_word:")
@@ -28,6 +29,14 @@ if view.name not in STARTERS[:2]:
     st.html(stage_table(view, view.name))
 if papers := [name for name in STARTERS[:2] if name in names]:
     st.html(paper_table(view, papers))
+if "best" in names and view.name != "best":
+    st.button(
+        "Go beyond the paper: the model **best** adds a layer for antonyms and unseen words",
+        type="tertiary",
+        icon=":material/arrow_forward:",
+        on_click=address.put,
+        kwargs={"model": "best"},
+    )
 
 reproduce(
     shell=command(view, "evaluate"),

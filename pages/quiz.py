@@ -8,7 +8,7 @@ from kbvec.ui.reproduce import load_lines, reproduce
 from kbvec.ui.shell import enter
 from kbvec.ui.widgets import page_width
 
-view = enter("Quiz")
+view = enter("Quiz", "Answer a synonym question, then see how every model answered it, and why.")
 width = page_width()
 stages = {model.name: view.stages(model) for model in view.compared()}
 

@@ -5,9 +5,9 @@ import streamlit as st
 from kbvec.evaluation.items import Pairs
 from kbvec.evaluation.outcome import judge
 from kbvec.evaluation.standard import simlex
-from kbvec.explore import rating_scatter
 from kbvec.explore.palette import stage_name
 from kbvec.ui import address, registry, tune_panels, tune_scores
+from kbvec.ui.plots import rating_plot
 from kbvec.ui.reproduce import command, load_lines, reproduce
 from kbvec.ui.shell import enter
 from kbvec.ui.widgets import heading, open_tab
@@ -47,11 +47,8 @@ right.html(
         "Human rating against cosine", f"{rated.name}, {stage_name(stage)}. Hover for the words."
     )
 )
-right.plotly_chart(
-    rating_scatter(judge(stages[stage], rated), stage),
-    config={"displayModeBar": False},
-    alt="Scatter plot of each pair's human rating against its cosine",
-)
+with right:
+    rating_plot(judge(stages[stage], rated), stage)
 
 if live:
     name, tab = open_tab(

@@ -110,8 +110,8 @@ def _connection(
     graph = model.require_graph()
     steps = [(one, other), (other, one)]
     if not any(len(graph.edges_from(*step)[0]) for step in steps):
-        shared = _described(graph, one, relations, sources).keys()
-        shared &= _described(graph, other, relations, sources).keys()
+        mine, theirs = (_described(graph, end, relations, sources) for end in (one, other))
+        shared = mine.keys() & theirs.keys()
         # Rows go by frequency, so the last is the rarest word, which says the most.
         steps = [(end, max(shared)) for end in (one, other)] if shared else []
     rows: dict[tuple[Any, ...], tuple[Any, ...]] = {}

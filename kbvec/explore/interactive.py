@@ -1,7 +1,7 @@
 """Plotly figures. Their text takes the theme's colour, and words in them stay text."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from kbvec.errors import KbvecError
 from kbvec.evaluation.items import Pairs
 from kbvec.evaluation.outcome import Outcome
-from kbvec.explore.labels import Frame, place_labels, shared_frame
+from kbvec.explore.labels import Frame, arrange, label_stage, shared_frame
 from kbvec.explore.maps import WordMap
 from kbvec.explore.palette import FAINT, ROLE_MARKS, stage_colors, stage_name
 from kbvec.vectors.algebra import unit
@@ -23,7 +23,7 @@ _FONT = 12
 _CLEAR = "rgba(0,0,0,0)"
 _RULE = "rgba(128,136,150,0.3)"
 _WASH = "rgba(128,136,150,0.08)"
-_TITLE, _LEGEND, _GAP = 30, 34, 12
+_TITLE, _LEGEND, _GAP, _AXIS_ROOM = 30, 34, 12, 48
 # Plotly labels every second or third step of a narrow slider, and the stages must be among them.
 _STEPS_A_STAGE = 6
 _ACCENT = ROLE_MARKS["keyword"].color
@@ -57,8 +57,8 @@ def _segments(starts: np.ndarray, ends: np.ndarray, color: str, opacity: float) 
 def _edges(word_map: WordMap, layout: np.ndarray) -> list[Spec]:
     traces = []
     for role, mark in ROLE_MARKS.items():
-        if ends := [link[:2] for link in word_map.links if link[2] == role]:
-            heads, tails = layout[np.array(ends).T]
+        heads, tails = layout[word_map.linked(role)]
+        if len(heads):
             trace = _segments(heads, tails, mark.color, 0.4)
             trace["line"]["dash"] = "dot" if role == "common" else "solid"
             traces.append(trace | {"legendgroup": role})
@@ -78,20 +78,15 @@ def _points(word_map: WordMap, layout: np.ndarray, *, legend: bool) -> list[Spec
     return traces[::-1]
 
 
-def _labels(
-    word_map: WordMap, layout: np.ndarray, frame: Frame, marked: Sequence[int], reach: int
-) -> list[Spec]:
+def _labels(word_map: WordMap, stage: int, frame: Frame, reach: int) -> list[Spec]:
     """The lines to labels that had to move, and the labels: one entry a word, empty if unplaced."""
-    keywords = [i for i, role in enumerate(word_map.roles) if role == "keyword"]
-    bold = list(dict.fromkeys([*keywords, *marked]))[:16]
+    layout = word_map.layouts[stage]
     anchors, texts, positions = layout.copy(), [""] * len(layout), ["top center"] * len(layout)
     moved = []
-    for label in place_labels(layout, word_map.words, frame, _FONT, bold=bold, reach=reach):
+    for label in label_stage(word_map, stage, frame, _FONT, reach=reach):
         word, (across, up) = _plain(word_map.words[label.point]), label.side
         anchors[label.point] = label.anchor
-        texts[label.point] = (
-            f'<b style="color:{_ACCENT}">{word}</b>' if label.point in bold else word
-        )
+        texts[label.point] = f'<b style="color:{_ACCENT}">{word}</b>' if label.bold else word
         vertical, horizontal = ("middle", "top", "bottom")[up], ("center", "right", "left")[across]
         positions[label.point] = f"{vertical} {horizontal}"
         if label.moved:
@@ -121,25 +116,13 @@ def _legend(y: float) -> Spec:
     return place | {"orientation": "h", "itemclick": False, "itemdoubleclick": False}
 
 
-def map_panels(
-    word_map: WordMap, *, edges: bool = False, marked: Iterable[str] = (), width: int = 1000
-) -> "Figure":
-    """One panel a stage, on shared axes. Labels are placed for a figure `width` pixels wide.
-
-    The words in `marked` are ringed in every panel.
-    """
-    count = len(word_map.stages)
-    columns = max(1, min(count, width // 290))
-    rows = math.ceil(count / columns)
-    columns = math.ceil(count / rows)
-    pad = 48 if word_map.axes else 0
-    cell_width = (width + _GAP) / columns
-    panel_width = cell_width - _GAP - pad
-    panel_height = min(1.2 * panel_width, 420 if rows == 1 else 340)
-    cell_height = panel_height + _TITLE + pad + 4
-    height = rows * cell_height
-    frame = shared_frame(word_map.layouts, panel_width, panel_height, word_map.stretch)
-    ringed = [word_map.words.index(word) for word in marked if word in word_map.words]
+def map_panels(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> "Figure":
+    """One panel a stage, zoomed together. Labels are placed for a figure `width` pixels wide."""
+    pad = _AXIS_ROOM if word_map.axes else 0
+    columns, frame = arrange(word_map, width, _FONT, _GAP, pad)
+    panel_width, panel_height = frame.size.tolist()
+    cell_width, cell_height = panel_width + pad + _GAP, panel_height + _TITLE + pad + 4
+    height = math.ceil(len(word_map.stages) / columns) * cell_height
     layout: Spec = {"height": round(height + _LEGEND), "annotations": [], "plot_bgcolor": _WASH}
     layout |= {"margin": {"l": 0, "r": 0, "t": 0, "b": _LEGEND, "pad": 0}, "legend": _legend(0)}
     data = []
@@ -158,23 +141,20 @@ def map_panels(
             | {"x": left / width, "xref": "paper", "xanchor": "left"}
             | {"y": top / height, "yref": "paper", "yanchor": "bottom"}
         )
-        lines, text = _labels(word_map, points, frame, ringed, reach=2)
+        lines, text = _labels(word_map, i, frame, reach=2)
         traces = [*(_edges(word_map, points) if edges else []), lines, text]
         traces += _points(word_map, points, legend=i == 0)
-        if ringed:
-            ring = {"symbol": "circle-open", "size": 19, "color": _ACCENT}
-            traces.append(_scatter(points[ringed], "markers", marker=ring))
         data += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in traces]
     return _figure(data, layout)
 
 
 def map_animation(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> "Figure":
     """One panel to play or scrub from stage to stage. Trails take their stage's colour."""
-    pad = 48 if word_map.axes else 0
+    pad = _AXIS_ROOM if word_map.axes else 0
     frame = shared_frame(word_map.layouts, width - pad, 430, word_map.stretch)
     last = len(word_map.stages) - 1
     times = np.linspace(0, last, last * _STEPS_A_STAGE + 1)
-    labels = [_labels(word_map, points, frame, [], reach=0)[1] for points in word_map.layouts]
+    labels = [_labels(word_map, i, frame, reach=0)[1] for i in range(last + 1)]
     moments = [_moment(word_map, time, labels[round(time)], edges) for time in times]
     moving = ("x", "y", "text", "textposition")
     frames = [

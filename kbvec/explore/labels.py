@@ -1,15 +1,21 @@
 """Frame a map's panels, and place labels so that none covers another label or a point."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from kbvec.explore.maps import WordMap
+
 # The space between an anchor and its text, as a share of the font's size.
 GAP = 0.55
+_MOST_BOLD = 16
 # Right, left, above, below, then the corners.
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+_WORD_SPACE = np.array([-0.3, 0, 0.3, 0])
 _NARROW, _WIDE = set("fijlrt.,'-_ "), set("mwMW")
 
 
@@ -35,15 +41,55 @@ class Label(NamedTuple):
     anchor: np.ndarray
     side: tuple[int, int]
     moved: bool
+    bold: bool
 
 
 def shared_frame(layouts: np.ndarray, width: float, height: float, stretch: float) -> Frame:
     """One frame around every layout. One axis's scale is at most `stretch` times the other's."""
     size = np.array([width, height], float)
     low, high = layouts.min(axis=(0, 1)), layouts.max(axis=(0, 1))
-    scale = size * [0.84, 0.88] / (high - low).clip(1e-6)
+    # Edges that move in steps keep the picture still under a small change.
+    step = max(np.ptp(layouts[0]) / 16, 1e-6)
+    low, high = np.floor(low / step) * step, np.ceil(high / step) * step
+    scale = size * [0.88, 0.93] / (high - low).clip(1e-6)
     half = size / scale.clip(max=stretch * scale.min()) / 2
     return Frame((low + high) / 2 - half, (low + high) / 2 + half, size)
+
+
+def arrange(
+    word_map: WordMap, width: float, font: float, spacing: float, axis_room: float
+) -> tuple[int, Frame]:
+    """How many panels fit side by side in `width`, and the frame that each one shows."""
+    count = len(word_map.stages)
+    rows = math.ceil(count / max(1, min(count, width // (23 * font))))
+    columns = math.ceil(count / rows)
+    across = (width + spacing) / columns - spacing - (axis_room if word_map.axes else 0)
+    down = min(1.2 * across, font * (35 if rows == 1 else 27))
+    return columns, shared_frame(word_map.layouts, across, down, word_map.stretch)
+
+
+def label_stage(
+    word_map: WordMap,
+    stage: int,
+    frame: Frame,
+    font: float,
+    *,
+    marked: Sequence[int] = (),
+    reach: int = 2,
+) -> list[Label]:
+    """The labels of one panel. The first keywords and `marked` words are bold."""
+    keywords = [i for i, role in enumerate(word_map.roles) if role == "keyword"]
+    bold = tuple(dict.fromkeys([*keywords, *marked]))[:_MOST_BOLD]
+    numbers = np.vstack([*frame, word_map.layouts[stage]]).tobytes()
+    return _remembered(numbers, tuple(word_map.words), font, bold, reach)
+
+
+@lru_cache(maxsize=64)
+def _remembered(
+    numbers: bytes, words: tuple[str, ...], font: float, bold: tuple[int, ...], reach: int
+) -> list[Label]:
+    rows = np.frombuffer(numbers).reshape(-1, 2)
+    return place_labels(rows[3:], words, Frame(*rows[:3]), font, bold=bold, reach=reach)
 
 
 def _text_width(text: str) -> float:
@@ -97,9 +143,11 @@ def place_labels(
         best = int(costs.argmin())
         if costs[best] and index not in bold:
             continue
-        texts = np.vstack([texts, boxes[best]])
+        texts = np.vstack([texts, boxes[best] + font * _WORD_SPACE])
         if steps[best]:
             lines = np.vstack([lines, own_leads[best]])
         anchor = layout[index] + shifts[best] / frame.scale
-        labels.append(Label(index, anchor, tuple(sides[best].tolist()), bool(steps[best])))
+        labels.append(
+            Label(index, anchor, tuple(sides[best].tolist()), bool(steps[best]), index in bold)
+        )
     return labels

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -54,6 +55,10 @@ class WordMap:
         """How unequal the axes' scales may be. PCA keeps distances; t-SNE only what is near."""
         return {"pca": 1, "tsne": 1.5, "axes": np.inf}[self.projection]
 
+    def linked(self, role: str) -> np.ndarray:
+        """The positions of keywords, and of the words with this role for them: 2 × links."""
+        return np.array([link[:2] for link in self.links if link[2] == role], int).reshape(-1, 2).T
+
     @cached_property
     def measures(self) -> pd.DataFrame:
         """For each stage, what tells real movement from the projection's noise.
@@ -66,15 +71,14 @@ class WordMap:
         full = [neighbor_ranks(points) for points in self.spaces]
         shown = [neighbor_ranks(layout) for layout in self.layouts]
         columns = {
-            "overlap": [np.nan]
-            + [overlap(*full[i - 1 : i + 1], count) for i in range(1, len(full))],
+            "overlap": [np.nan] + [overlap(old, new, count) for old, new in pairwise(full)],
             "trustworthiness": [
                 trustworthiness(*two, count) for two in zip(full, shown, strict=True)
             ],
         }
         for role in ("strong", "common", "antonym"):
-            if ends := [link[:2] for link in self.links if link[2] == role]:
-                heads, tails = np.array(ends).T
+            heads, tails = self.linked(role)
+            if len(heads):
                 columns[role] = [dots(space[heads], space[tails]).mean() for space in self.spaces]
         return pd.DataFrame(columns, pd.Index(self.stages, name="stage"))
 

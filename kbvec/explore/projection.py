@@ -9,7 +9,7 @@ from kbvec.vectors.algebra import divide
 
 _EXAGGERATED_STEPS = 100
 _FIRST_STEPS = 400
-_LATER_STEPS = 150
+_LATER_STEPS = 100
 
 
 def principal(points: np.ndarray) -> np.ndarray:
@@ -75,7 +75,7 @@ def _descend(distances: bytes, start: bytes, perplexity: float, first: bool) -> 
     if first:
         embedding.optimize(_EXAGGERATED_STEPS, exaggeration=4, momentum=0.5, inplace=True)
     # A gentle rate keeps a later stage near its start, wherever the distances allow that.
-    steps, rate = (_FIRST_STEPS, len(layout) / 2) if first else (_LATER_STEPS, len(layout) / 6)
+    steps, rate = (_FIRST_STEPS, len(layout) / 2) if first else (_LATER_STEPS, len(layout) / 4)
     embedding.optimize(steps, learning_rate=rate, inplace=True)
     return np.array(embedding)
 

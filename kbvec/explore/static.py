@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from kbvec.explore.labels import GAP, Frame, place_labels, shared_frame
+from kbvec.explore.labels import GAP, Frame, arrange, label_stage, shared_frame
 from kbvec.explore.maps import WordMap
 from kbvec.explore.palette import FAINT, ROLE_MARKS, stage_colors, stage_name
 from kbvec.layers.weights import Weights
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 COLUMN_WIDTH = 3.3
 PAGE_WIDTH = 7.0
+_PAGE_HEIGHT = 8.0
 _FONT = 7
 _saving = Lock()
 
@@ -38,17 +39,14 @@ def _figure(width: float, height: float, **options: Any) -> "Figure":
 
 def static_map(word_map: WordMap, *, edges: bool = False, width: float = PAGE_WIDTH) -> "Figure":
     """One panel a stage, `width` inches wide with 7-point labels. 3.3 fits a paper's column."""
-    count = len(word_map.stages)
-    rows = math.ceil(count / max(1, min(count, int(width / 2.2))))
-    columns = math.ceil(count / rows)
     pad = 28 if word_map.axes else 0
-    cell_width = 72 * width / columns
-    panel_width = cell_width - 4 - pad
-    panel_height = min(1.15 * panel_width, 250 if rows == 1 else 160)
-    cell_height = panel_height + 16 + pad
+    columns, frame = arrange(word_map, 72 * width - 4, _FONT, 4, pad)
+    rows = math.ceil(len(word_map.stages) / columns)
+    panel_height = min(frame.size[1], max(72 * _PAGE_HEIGHT / rows - pad - 16, 100))
+    frame = shared_frame(word_map.layouts, frame.size[0], panel_height, word_map.stretch)
+    cell_width, cell_height = frame.size + np.array([pad + 4, pad + 16])
     size = np.array([72 * width, rows * cell_height + 18])
     figure = _figure(*size / 72)
-    frame = shared_frame(word_map.layouts, panel_width, panel_height, word_map.stretch)
     for i, color in enumerate(stage_colors(word_map.stages)):
         corner = (
             i % columns * cell_width + 2 + pad,
@@ -58,9 +56,9 @@ def static_map(word_map: WordMap, *, edges: bool = False, width: float = PAGE_WI
         title = stage_name(word_map.stages[i])
         axes.set_title(title, loc="left", size=_FONT + 1.5, weight="bold", pad=4, parse_math=False)
         _draw_frame(axes, word_map, frame, color)
-        _draw_words(axes, word_map, word_map.layouts[i], frame, edges)
+        _draw_words(axes, word_map, i, frame, edges)
     handles, names = figure.axes[0].get_legend_handles_labels()
-    spacing = {"handletextpad": 0, "columnspacing": 0.5, "borderaxespad": 0.1}
+    spacing = {"handlelength": 1, "handletextpad": 0.2, "columnspacing": 0.8, "borderaxespad": 0.1}
     figure.legend(
         handles,
         names,
@@ -87,9 +85,8 @@ def _draw_frame(axes: Any, word_map: WordMap, frame: Frame, color: str) -> None:
         axis.labelpad = 1
 
 
-def _draw_words(
-    axes: Any, word_map: WordMap, layout: np.ndarray, frame: Frame, edges: bool
-) -> None:
+def _draw_words(axes: Any, word_map: WordMap, stage: int, frame: Frame, edges: bool) -> None:
+    layout = word_map.layouts[stage]
     for head, tail, role in word_map.links if edges else []:
         line = {"color": ROLE_MARKS[role].color, "linestyle": ":" if role == "common" else "-"}
         axes.plot(*layout[[head, tail]].T, linewidth=0.4, alpha=0.5, zorder=1, **line)
@@ -100,9 +97,8 @@ def _draw_words(
             style = {"color": mark.color, "markersize": 0.42 * mark.size, "zorder": 20 - rank}
             style |= {"fillstyle": "none" if hollow else "full", "markeredgewidth": 0.6 * hollow}
             axes.plot(*layout[roles == role].T, mark.marker, label=role, **style)
-    bold = np.flatnonzero(roles == "keyword").tolist()[:16]
     # Matplotlib's own typeface runs a tenth wider than a browser's.
-    for label in place_labels(layout, word_map.words, frame, 1.1 * _FONT, bold=bold):
+    for label in label_stage(word_map, stage, frame, 1.1 * _FONT):
         across, up = label.side
         spot = label.anchor + np.array(label.side) * GAP * _FONT / frame.scale
         if label.moved:
@@ -113,8 +109,8 @@ def _draw_words(
             ha=("center", "left", "right")[across],
             va=("center", "bottom", "top")[up],
             size=_FONT,
-            weight="bold" if label.point in bold else "normal",
-            color=ROLE_MARKS["keyword"].color if label.point in bold else "black",
+            weight="bold" if label.bold else "normal",
+            color=ROLE_MARKS["keyword"].color if label.bold else "black",
             parse_math=False,
             zorder=30,
         )

@@ -51,7 +51,7 @@ def method() -> Html:
         for step, (stage, (title, text)) in enumerate(_STEPS.items())
     ]
     note = tag("p.kb-note", "A sketch of the idea. The Map page draws the real vectors.")
-    return join(tag("div.kb-grid.kb-method", cards, style="--least:15rem"), note)
+    return join(tag("div.kb-grid.kb-method", cards, style="--least:17rem"), note)
 
 
 def _sketch(step: int) -> Html:
@@ -92,9 +92,7 @@ def _score_cells(vectors: Vectors, benchmark: Benchmark) -> Html:
 
 def _coverage(vectors: Vectors, benchmarks: list[Benchmark]) -> str:
     outcomes = [judge(vectors, benchmark) for benchmark in benchmarks]
-    return " and ".join(
-        f"{o.covered:,} of {o.total:,} items of {o.benchmark.name}" for o in outcomes
-    )
+    return ", ".join(f"{o.covered:,} of {o.total:,} items of {o.benchmark.name}" for o in outcomes)
 
 
 def _column(name: str, whose: str, span: int, divided: bool = True) -> Html:
@@ -144,8 +142,14 @@ def paper_table(view: View, names: list[str]) -> Html:
             f"{IQ_SYNONYM} could not be found."
         )
         note += "" if registry.is_shared() else " If you have it, add it on the Quiz page."
+    peers = " and ".join(
+        f"{name} {PUBLISHED[name][SIMLEX]:.2f} / {PUBLISHED[name][IQ_SYNONYM]:.2%}"
+        for name in ("ConceptNet", "Counter-fitting")
+    )
     title = heading("Our scores beside the paper's Table 2")
-    return join(title, table(header, rows), tag("p.kb-note", note))
+    return join(
+        title, table(header, rows), tag("p.kb-note", note, f" The paper also lists {peers}.")
+    )
 
 
 def stage_table(view: View, name: str) -> Html:

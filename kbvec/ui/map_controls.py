@@ -1,6 +1,7 @@
 """The Map page's controls, and the map that they ask for."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -148,8 +149,10 @@ def _keywords(start: str, model: Model) -> tuple[str, ...]:
 
 def _question_words() -> tuple[str, ...]:
     sets = registry.question_sets()
-    questions = address.read("set", next(iter(sets.values())), sets.__getitem__)
-    items = [AUGUST, *questions.items]
+    name = next(iter(sets))
+    if len(sets) > 1:
+        name = st.selectbox("Questions", **address.one_of("set", list(sets)))
+    items = [AUGUST, *sets[name].items]
     number = st.selectbox(
         "Question",
         format_func=lambda n: (
@@ -170,9 +173,9 @@ def _most_changed(model: Model, stage: str) -> tuple[str, ...]:
 
 def _axes(model: Model) -> list[tuple[str, ...]]:
     pairs = []
-    defaults = [("bad", "good"), ("weak", "strong")]
+    defaults: list[Sequence[str]] = [("bad", "good"), ("weak", "strong")]
     if not all(word in model.base for pair in defaults for word in pair):
-        defaults = [tuple(model.base.words[i : i + 2]) for i in (0, 2)]  # type: ignore[misc]
+        defaults = [model.base.words[:2], model.base.words[2:4]]
     with st.container(horizontal=True):
         for name, label, pair in zip(
             "xy", ("Left to right", "Bottom to top"), defaults, strict=True

@@ -103,7 +103,13 @@ def links(view: View, question: Question) -> Html:
             lacked = [word for word in (keyword, option) if word not in model.base]
             text = "No link, direct or through a shared related word."
             none = tag("span.muted", f"The corpus lacks {lacked[0]}." if lacked else text)
-            rows.append(tag("tr", tag("td", option), tag("td.wide", found or none)))
+            rows.append(
+                tag(
+                    "tr",
+                    tag("td", tag("b", option), style="vertical-align:top"),
+                    tag("td.wide", found or none),
+                )
+            )
     return join(
         heading(f"Links in {model.name}'s knowledge base"), tag("table.kb", tag("tbody", rows))
     )

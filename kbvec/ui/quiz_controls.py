@@ -1,9 +1,11 @@
 """Choosing a question, moving between questions, and answering them."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -59,11 +61,10 @@ def place(questions: Questions, outcomes: Outcomes, model: str) -> Place:
             go_to(groups[name][0])
 
     explanation = f"Fixed, broken and unknown refer to {markdown(model)}, the model in the sidebar."
-    numbers = groups[
-        st.selectbox("Show", width=180, help=explanation, **choice | {"on_change": open_first})
-    ]
+    choice["on_change"] = open_first
+    numbers = groups[st.selectbox("Show", width=180, help=explanation, **choice)]
     items = [AUGUST, *questions.items]
-    number = int(address.read("question", 0, address.between(0, len(questions.items))))
+    number = int(address.read("question", 0.0, address.between(0, len(questions.items))))
     typed = _typed()
     st.selectbox(
         "Jump to",
@@ -128,6 +129,11 @@ def _answers() -> dict[Question, int]:
     return st.session_state.setdefault("answers", {})
 
 
+def _answer(question: Question, option: int) -> None:
+    """Only the first answer counts."""
+    _answers().setdefault(question, option)
+
+
 def answers_given(questions: Questions) -> dict[int, int]:
     """The option that the visitor chose, by position, for each question that they answered."""
     answers = _answers()
@@ -142,7 +148,7 @@ def ask(place: Place) -> bool:
     with st.container(horizontal=True, vertical_alignment="center"):
         _navigation(place)
         if not st.toggle("Answer first", **address.switch("first", True)) and place.number:
-            answers.setdefault(question, _SEEN)
+            _answer(question, _SEEN)
     revealed = not place.number or question in answers
     prompt = tag("span.muted", "Which word is closest in meaning to ")
     top.html(
@@ -162,12 +168,10 @@ def ask(place: Place) -> bool:
             key=f"option-{position}",
             width="stretch",
             shortcut=str(position + 1) if position < 9 else None,
-            on_click=answers.setdefault,
+            on_click=_answer,
             args=(question, position),
         )
-    middle.button(
-        "Reveal", type="tertiary", shortcut="A", on_click=answers.setdefault, args=(question, _SEEN)
-    )
+    middle.button("Reveal", type="tertiary", shortcut="A", on_click=_answer, args=(question, _SEEN))
     return False
 
 
@@ -202,8 +206,8 @@ def _navigation(place: Place) -> None:
     later = [number for number in place.numbers if number > place.number]
     around = later + earlier
 
-    def step(label: str, shortcut: str, choose: object, **options: object) -> None:
-        st.button(label, shortcut=shortcut, on_click=choose, disabled=not around, **options)  # type: ignore[arg-type]
+    def step(label: str, shortcut: str, choose: Callable[[], None], **options: Any) -> None:
+        st.button(label, shortcut=shortcut, on_click=choose, disabled=not around, **options)
 
     step("Previous", "Left", lambda: go_to(around[-1]))
     step("Next", "Right", lambda: go_to(around[0]), type="primary")

@@ -24,10 +24,10 @@ def command(view: View, name: str, *arguments: str) -> list[str]:
     settings = view.settings()
     if "sources" in settings:
         return []
-    words = ["kbvec", name, registry.reference(view.name), *arguments]
+    words = ["kbvec", name, registry.reference(view.name)]
     for key, value in settings.items():
         words += [f"--{key}", ",".join(value) if key == "relations" else f"{value:.10g}"]
-    return words
+    return [*words, *["--"] * any(each.startswith("-") for each in arguments), *arguments]
 
 
 def reproduce(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from kbvec.errors import KbvecError
 from kbvec.explore.palette import BAD, GOOD, STAGE_COLORS
@@ -63,10 +64,17 @@ def _styles() -> str:
     return f"<style>:root{{--good:{GOOD};--bad:{BAD}}}{colors}{sheet}</style>"
 
 
+@cache
+def _use_one_thread_a_visitor() -> None:
+    """The products here are small, and BLAS's idle threads would spin while the browser draws."""
+    threadpool_limits(1, "blas")
+
+
 def run() -> None:
     """Draw the app. A `KbvecError` from a page ends the page with its message."""
     if registry.is_shared():
         st.set_option("client.showErrorDetails", "none")  # A traceback names the server's files.
+    _use_one_thread_a_visitor()
     page = _navigation()
     st.set_page_config(f"{page.title} · kbvec", _ICON, layout="wide", initial_sidebar_state=240)
     st.html(_styles())

@@ -105,10 +105,12 @@ def _search(view: View, benchmark: Benchmark) -> None:
             f" ({low} to {high}), against {before} at the weights before.",
         ),
     ]
+    if not tuning.table["score"][0] > tuning.table["before"][0]:
+        lines.append(tag("p", "So the search found nothing that holds up on new items."))
     if benchmark is not iq_style_dev():
         flattered = f"The {benchmark.name} score above now flatters the model. Report this one."
         lines.append(tag("p.bad", flattered))
-    st.session_state["tuning"] = {view.name: tag("div.kb-card", lines)}
+    st.session_state["tuning"] = {view.name: tag("div.kb-card.kb-lines", lines)}
 
 
 def pinned(view: View, benchmarks: list[Benchmark]) -> None:
@@ -188,7 +190,9 @@ def switches(view: View) -> None:
             f"{label}, with their edges in the knowledge base",
             options,
             selection_mode="multi",
-            format_func={name: f"{markdown(name)} · {counts[name]:,}" for name in options}.get,
+            format_func={
+                name: f"{markdown(name)} · {counts[name]:,}" for name in options
+            }.__getitem__,
             wrap=True,
             **address.showing(label.lower(), [name for name in options if name in chosen], store),
         )

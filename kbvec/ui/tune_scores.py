@@ -52,25 +52,36 @@ def score_cards(model: Model, stages: dict[str, Vectors], benchmarks: list[Bench
     """For each benchmark, each stage's score and its change from the stage before."""
     cards = []
     for benchmark in benchmarks:
-        outcomes = [judge(vectors, benchmark) for vectors in stages.values()]
-        rows = [
-            tag(
-                "tr", tag("td", stage_chip(stage)), _score(outcome, stage), _change(outcome, before)
-            )
-            for stage, outcome, before in zip(stages, outcomes, [None, *outcomes], strict=False)
-        ]
+        listed = list(stages.values())
+        rows, counts = zip(
+            *(
+                (_row if isinstance(now, BlendedVectors) else _stored_row)(now, before, benchmark)
+                for now, before in zip(listed, [None, *listed], strict=False)
+            ),
+            strict=True,
+        )
         measure = "Answered correctly" if isinstance(benchmark, Questions) else "Spearman's ρ"
-        covered = " to ".join(dict.fromkeys(f"{outcome.covered:,}" for outcome in outcomes))
+        covered = " to ".join(dict.fromkeys(f"{count:,}" for count in counts))
         note = f"{measure} · {covered} of {len(benchmark.items):,} covered"
         if tuned := _tuned_on(model, benchmark):
             note += f" · the model was tuned on {tuned:,}"
-        body = tag("table.kb", tag("tbody", rows))
+        body = tag("table.kb", tag("tbody", *rows))
         cards.append(tag("div.kb-card", tag("b", benchmark.name), tag("small", note), body))
     note = (
         "Small figures are 95% intervals. A change is from the stage before, on the items that "
         "both cover; it is grey if its interval includes zero."
     )
     return join(tag("div.kb-grid.kb-scores", cards, style="--least:20rem"), tag("p.kb-note", note))
+
+
+def _row(vectors: Vectors, before: Vectors | None, benchmark: Benchmark) -> tuple[Html, int]:
+    """A stage's row, and how many items it covers."""
+    outcome, stage = judge(vectors, benchmark), vectors.stage
+    change = tag("td") if before is None else _change(outcome, judge(before, benchmark))
+    return tag("tr", tag("td", stage_chip(stage)), _score(outcome, stage), change), outcome.covered
+
+
+_stored_row = lru_cache(maxsize=64)(_row)
 
 
 @lru_cache(maxsize=32)
@@ -92,9 +103,7 @@ def _score(outcome: Outcome, stage: str) -> Html:
     )
 
 
-def _change(outcome: Outcome, before: Outcome | None) -> Html:
-    if before is None:
-        return tag("td")
+def _change(outcome: Outcome, before: Outcome) -> Html:
     change = outcome.minus(before)
     tone = "good" if change.low > 0 else "bad" if change.high < 0 else "muted"
     text = tag(f"span.{tone}", score_text(outcome.benchmark, change.difference, signed=True))

@@ -1,5 +1,6 @@
 """Small pieces that several pages use."""
 
+import mimetypes
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -45,14 +46,21 @@ def _component(name: str, script: str) -> Any:
     return st.components.v2.component(name, html=html, js=script, isolate_styles=False)
 
 
-def clickable(markup: Html, key: str, on_pick: Callable[[str], None]) -> None:
-    """Show markup. A click on an element with `data-pick` calls `on_pick` with that value."""
+def mount(
+    name: str, script: str, key: str, data: object, on_pick: Callable[[str], None] | None = None
+) -> None:
+    """Run a script that draws `data` into `.kb-root`, and may send text as the trigger `pick`."""
 
     def picked() -> None:
-        if (value := st.session_state[key].get("pick")) is not None:
+        if on_pick and (value := st.session_state[key].get("pick")) is not None:
             on_pick(str(value))
 
-    _component("kb_clickable", _CLICKABLE)(key=key, data={"markup": markup}, on_pick_change=picked)
+    _component(name, script)(key=key, data=data, on_pick_change=picked)
+
+
+def clickable(markup: Html, key: str, on_pick: Callable[[str], None] | None = None) -> None:
+    """Show markup, SVG included. A click on an element gives its `data-pick` to `on_pick`."""
+    mount("kb_clickable", _CLICKABLE, key, {"markup": markup}, on_pick)
 
 
 def page_width() -> int:
@@ -96,13 +104,12 @@ def open_tab(names: Sequence[str]) -> tuple[str, Any]:
     return name, tabs[names.index(name)]
 
 
+def download(label: str, content: Callable[[], str | bytes], name: str) -> None:
+    """A button that makes a file's content only when it is clicked."""
+    kind = mimetypes.guess_type(name)[0]
+    st.download_button(label, content, name, kind, icon=":material/download:", on_click="ignore")
+
+
 def download_table(label: str, frame: Callable[[], pd.DataFrame], name: str) -> None:
-    """A button that builds a table when it is clicked, and saves it as CSV."""
-    st.download_button(
-        label,
-        lambda: to_csv(frame()).encode("utf-8-sig"),
-        name,
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    """`download` for a table, as CSV that a spreadsheet opens safely and in the right encoding."""
+    download(label, lambda: to_csv(frame()).encode("utf-8-sig"), name)

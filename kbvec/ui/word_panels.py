@@ -17,6 +17,7 @@ from kbvec.ui.text import Html, join, number, stage_chip, table, tag
 from kbvec.ui.view import View
 from kbvec.ui.widgets import bar, clickable, download_table, word_button
 from kbvec.vectors.store import Vectors
+from kbvec.vectors.vocabulary import Vocabulary
 
 LONGEST_WORD = 100
 SHOWN_TERMS = 60
@@ -39,7 +40,7 @@ def suggestions(vectors: Vectors, word: str) -> None:
 
 
 @lru_cache(maxsize=32)
-def _suggested(vocabulary: Any, word: str) -> list[str]:
+def _suggested(vocabulary: Vocabulary, word: str) -> list[str]:
     return vocabulary.suggest(word)
 
 
@@ -81,14 +82,15 @@ def why(view: View, word: str) -> None:
     stage = model.stages[-1]
     if len(model.stages) > 3 and word in model.base:
         choice = address.one_of("stage", model.stages[2:], stage)
-        options = {"format_func": stage_name, "required": True, "label_visibility": "collapsed"}
-        stage = st.segmented_control("Stage", **options, **choice)  # type: ignore[call-overload]
+        stage = st.segmented_control(
+            "Stage", format_func=stage_name, required=True, label_visibility="collapsed", **choice
+        )
     terms = explain(model, word, stage, **view.settings())
     records = terms.to_numpy().tolist()
     largest = max((r[3] for r in records if r[1] not in _OWN_TERMS), default=0) or 1
     rows = [_term(record, stage, largest) for record in records[:SHOWN_TERMS]]
     header: list[object] = ["Term", tag("th", "Share", colspan=2), tag("th.number", "Weight")]
-    header += ["Pair", "Relation", "Source", "Definition"]
+    header += ["Link", "Definition"]
     totals: dict[str, float] = {}
     for _, role, _, share, *_ in records:
         totals[role] = totals.get(role, 0) + share
@@ -117,13 +119,13 @@ def _term(record: list[Any], stage: str, largest: float) -> Html:
     own = role in _OWN_TERMS
     return tag(
         "tr",
-        tag("td.whole", tag("i", _OWN_TERMS[role]) if own else word_button(word)),
+        tag("td", tag("i", _OWN_TERMS[role]) if own else word_button(word)),
         tag("td.number", number(share, ".1%")),
         tag("td.short", None if own else bar(share / largest, stage)),
         tag("td.number", number(weight, ".3f")),
-        tag("td", "" if own else role),
-        tag("td", relation.replace("_", " ")),
-        tag("td.muted", source),
+        tag(
+            "td", relation.replace("_", " "), tag("small", f"{role} · {source}") if source else None
+        ),
         tag("td.muted.prose", definition),
     )
 

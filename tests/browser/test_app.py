@@ -9,7 +9,7 @@ from benchmarks.serving import kbvec_app, server, settle
 from benchmarks.visitors import crowd
 from tests.explore.small_models import MARKUP, full_model
 
-POINTS = ".st-key-map .scatterlayer .trace:not(:has(.textpoint)) .point"
+ANIMATED = ".scatterlayer .trace:not(:has(.textpoint)) .point"
 
 
 def query(page):
@@ -44,9 +44,25 @@ def downloaded(page, name):
     return Path(download.value.path()).read_text(encoding="utf-8-sig")
 
 
-def picture(page):
-    page.wait_for_selector(POINTS)
-    return page.eval_on_selector_all(POINTS, "all => all.map(p => p.getAttribute('transform'))")
+def picture(page, selector=".marks path", attribute="d"):
+    page.wait_for_selector(selector, state="attached")
+    return page.eval_on_selector_all(
+        selector, f"all => all.map(p => p.getAttribute('{attribute}'))"
+    )
+
+
+def point_at(page, path):
+    """Move the pointer to the first point of an SVG path."""
+    path.scroll_into_view_if_needed()
+    x, y = path.evaluate(
+        """path => {
+            const [x, y] = path.getAttribute('d').match(/[\\d.]+/g)
+            const shown = new DOMPoint(x, y).matrixTransform(path.getScreenCTM())
+            return [shown.x, shown.y]
+        }"""
+    )
+    page.mouse.move(x, y)
+    return x, y
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +99,7 @@ def test_words_stay_text(shared, visit):
     alert = page.get_by_test_id("stAlert")
     assert typed[8:].replace(",", ", ") in alert.inner_text().replace("\u2060", "")
     expect(alert.locator("a, img, em, code, .katex")).to_have_count(0)
-    assert {"<b>x</b>", "$a$"} <= set(page.locator(".textpoint").all_text_contents())
+    assert {"<b>x</b>", "$a$"} <= set(page.locator(".kb-panel text").all_text_contents())
     page = visit(f"{shared}/quiz?question=1")
     options = page.locator(".st-key-options").inner_text().replace("\u2060", "")
     assert all(word in options for word in ("$a$", "<b>x</b>", ":red[r]"))
@@ -112,6 +128,8 @@ def test_tune(app, visit):
     expect(cell).to_have_class("current")
     expect(page.locator(".kb-formula")).to_contain_text("0.25")
     assert scores.inner_text() != before and promised in scores.inner_text()
+    point_at(page, page.locator(".dots").first)
+    expect(page.locator(".kb-tip")).to_have_text(re.compile(r"\w+ – \w+: "))
 
     open_tab(page, "Pinned settings")
     click(page, "Pin these settings")
@@ -137,12 +155,13 @@ def test_map(app, visit):
     assert moved != before
     assert picture(visit(page.url)) == moved
 
-    point = page.locator(POINTS).last.bounding_box()
-    page.mouse.click(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2, delay=100)
-    expect(page.get_by_text("Picked words")).to_be_visible()
+    keyword = point_at(page, page.locator(".marks path").last)
+    tips = page.locator(".kb-tip").all_inner_texts()
+    assert tips == [tips[0]] * 3
+    page.mouse.click(*keyword)
+    expect(page.locator(".kb-word")).to_have_text([tips[0]])
     settle(page)
-    page.locator('[data-title="Lasso Select"]').click()
-    box = page.locator(".nsewdrag").first.bounding_box()
+    box = page.locator(".kb-panel").first.bounding_box()
     for corner, (x, y) in enumerate([(0.05, 0.05), (0.95, 0.05), (0.95, 0.95), (0.05, 0.95)]):
         page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4)
         if not corner:
@@ -158,11 +177,14 @@ def test_map(app, visit):
 
 def test_the_animation_scrubs_back_to_the_first_stage(app, visit):
     page = visit(f"{app}/map?view=animation")
-    last = picture(page)
+    last = picture(page, ANIMATED, "transform")
     page.locator(".slider-rail-touch-rect").click(position={"x": 12, "y": 12})
     settle(page)
-    first = picture(page)
+    first = picture(page, ANIMATED, "transform")
     assert first != last and len(first) == len(last)
+    point = page.locator(ANIMATED).last.bounding_box()
+    page.mouse.click(point["x"] + point["width"] / 2, point["y"] + point["height"] / 2, delay=100)
+    expect(page.get_by_text("Picked words")).to_be_visible()
 
 
 def test_word(app, visit):

@@ -104,7 +104,7 @@ def test_labels_never_cover_each_other(seed, count):
 def test_plotly_accepts_the_figures_and_words_stay_text(kind):
     pairs = Pairs("p", tuple(Pair("glad", word, i) for i, word in enumerate(MARKUP)))
     for figure in (
-        explore.map_panels(mapped(kind), edges=True, marked=["mood"]),
+        explore.map_panels(mapped(kind), edges=True),
         explore.map_animation(mapped(kind), edges=True),
         explore.rating_scatter(judge(MODEL.base, pairs)),
     ):

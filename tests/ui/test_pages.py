@@ -112,7 +112,7 @@ def test_auto_tune_explains_too_few_items(start):
 
 
 @pytest.mark.parametrize("page", ["tune", "map", "word", "quiz"])
-def test_the_python_lines_run(start, page, tmp_path):
+def test_the_python_lines_run(start, page):
     start(full_model(), shared=False)
     *_, lines = reproduced(show(page, alpha="3", without="more", word="$a$"))
     names = {}
