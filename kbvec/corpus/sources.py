@@ -17,23 +17,28 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     """`paths`, with each folder replaced by its files in name order, less the hidden ones."""
     files = []
     for path in paths:
-        if path.is_dir():
-            inside = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file()
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            ]
-            if not inside:
-                raise KbvecError(f"The folder {path} holds no files. Name one that holds text.")
-            files += inside
-        elif path.is_file():
-            files.append(path)
-        elif path.exists():
-            raise KbvecError(f"{path} is a pipe or a device. Save the text to a file first.")
-        else:
-            raise KbvecError(f"There is no file or folder {path}. Check the name.")
+        try:
+            found = list(_walk(path, frozenset()))
+        except OSError as error:
+            raise KbvecError(f"Cannot read {error.filename}: {error.strerror}.") from error
+        if not found:
+            raise KbvecError(f"The folder {path} holds no files. Name one that holds text.")
+        files += found
     return files
+
+
+def _walk(path: Path, entered: frozenset[Path]) -> Iterator[Path]:
+    """Links are followed, except back into a folder that is being read."""
+    if path.is_file():
+        yield path
+    elif not path.exists():
+        raise KbvecError(f"There is no file or folder {path}. Check the name.")
+    elif not path.is_dir():
+        raise KbvecError(f"{path} is a pipe or a device. Save the text to a file first.")
+    elif path.resolve() not in entered:
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith("."):
+                yield from _walk(child, entered | {path.resolve()})
 
 
 def describe_file(path: Path) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class Workers:
 def open_workers(
     threads: int | None, scheduler: str | None = None, *, processes: bool = False
 ) -> Iterator[Workers]:
-    """Local threads, or the cluster at `scheduler`. Leaving waits for running threads.
+    """Local threads, or the cluster at `scheduler`. Leaving waits for all local tasks.
 
     Work that holds the interpreter's lock asks for local `processes` instead of threads.
     """
@@ -69,11 +69,8 @@ def open_workers(
         with ProcessPoolExecutor(size) as executor:
             yield Workers(executor.submit, size)
         return
-    pool = ThreadPoolExecutor(size)
-    try:
+    with ThreadPoolExecutor(size) as pool:
         yield Workers(pool.submit, size)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

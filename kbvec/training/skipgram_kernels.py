@@ -21,9 +21,9 @@ TILE = 6
 # So many words in a row share one random reach, which lets the processor predict the loops.
 REACH_RUN = 16
 
-# Each half of a step prefetches a few rows of the plan, up to so many tiles ahead. A steady
-# trickle hides the memory's delay, whereas all of a tile's rows at once would stall.
-_PREFETCH_ROWS = 3
+# Each half of a step prefetches `_STREAMS` rows of the plan, less one for each of its inputs, up to
+# so many tiles ahead. A steady trickle hides the memory's delay, whereas a burst would stall.
+_STREAMS = 5
 _PREFETCH_TILES = 4
 _TILE_BYTES = 8 * (TILE + 1)
 
@@ -57,7 +57,7 @@ def _tile_functions(height: int) -> tuple[Any, Any]:
             inputs, outputs, vectors, gradients, targets, active, rate, upcoming = values
             input_rows = rows_at(builder, inputs, height)
             output_rows = rows_at(builder, outputs, TILE)
-            upcoming_rows = rows_at(builder, upcoming, _PREFETCH_ROWS)
+            upcoming_rows = rows_at(builder, upcoming, _STREAMS - height)
             dots = [Total(builder) for _ in range(height * TILE)]
             with each_vector(builder, vectors) as at:
                 left, right = [row[at] for row in input_rows], [row[at] for row in output_rows]
@@ -79,7 +79,7 @@ def _tile_functions(height: int) -> tuple[Any, Any]:
             inputs, outputs, vectors, gradients, upcoming = values
             input_rows = rows_at(builder, inputs, height)
             output_rows = rows_at(builder, outputs, TILE)
-            upcoming_rows = rows_at(builder, upcoming, _PREFETCH_ROWS)
+            upcoming_rows = rows_at(builder, upcoming, _STREAMS - height)
             gains = [Row(builder, gradients).spread(lane) for lane in range(height * TILE)]
             with each_vector(builder, vectors) as at:
                 for row in upcoming_rows:
@@ -130,18 +130,19 @@ def _step(
     cursor, limit = max(cursor, outputs + _TILE_BYTES), outputs + _PREFETCH_TILES * _TILE_BYTES
     # All scores come first, because they do not wait for one another.
     for i in range(0, count, 2):
-        rows, room = inputs + 8 * i, gradients + 32 * i
-        if i + 1 < count:
+        rows, room, height = inputs + 8 * i, gradients + 32 * i, min(count - i, 2)
+        if height == 2:
             _score_two(rows, outputs, vectors, room, targets, lanes, rate, cursor)
         else:
             _score_one(rows, outputs, vectors, room, targets, lanes, rate, cursor)
-        cursor = min(cursor + 8 * _PREFETCH_ROWS, limit)
+        cursor = min(cursor + 8 * (_STREAMS - height), limit)
     for i in range(0, count, 2):
-        if i + 1 < count:
-            _update_two(inputs + 8 * i, outputs, vectors, gradients + 32 * i, cursor)
+        rows, room, height = inputs + 8 * i, gradients + 32 * i, min(count - i, 2)
+        if height == 2:
+            _update_two(rows, outputs, vectors, room, cursor)
         else:
-            _update_one(inputs + 8 * i, outputs, vectors, gradients + 32 * i, cursor)
-        cursor = min(cursor + 8 * _PREFETCH_ROWS, limit)
+            _update_one(rows, outputs, vectors, room, cursor)
+        cursor = min(cursor + 8 * (_STREAMS - height), limit)
     return cursor
 
 
@@ -260,13 +261,12 @@ def train_listed(
 ) -> None:
     """Let the newcomer of each target in `plan` predict it."""
     room = np.int64(gradients.ctypes.data)
-    outputs = cursor = np.int64(plan.ctypes.data)
+    outputs = np.int64(plan.ctypes.data)
     vectors, slope = table.shape[2] // LANES, (rates[1] - rates[0]) / len(active)
     for pair in range(len(active)):
         rate = np.float32(rates[0] + slope * pair)
         for tile in range(plan.shape[1]):
             head, lanes = outputs + 8 * TILE, active[pair, tile]
+            cursor = outputs + 3 * _TILE_BYTES
             _step(head, 1, outputs, lanes, tile == 0, vectors, room, rate, cursor)
             outputs += _TILE_BYTES
-            # Mostly a tile's only new rows are its head and the next tail, which are adjacent.
-            cursor = outputs + _TILE_BYTES + 8 * TILE

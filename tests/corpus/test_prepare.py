@@ -95,7 +95,9 @@ def test_a_folder_of_compressed_files(tmp_path):
     with zipfile.ZipFile(folder / "d.zip", "w") as archive:
         archive.writestr("text8", TEXT)
     saved(folder / ".DS_Store", b"\0\1")
-    last = saved(folder / "inner" / "e", "last words")
+    last = saved(tmp_path / "elsewhere" / "e", "last words")
+    (folder / "linked").symlink_to(last.parent)
+    (folder / "loop").symlink_to(folder)
     corpus = prepare_corpus([str(folder), last])
     assert lines_of(corpus) == plain_lines(TEXT) * 4 + [["last", "words"]] * 2
     checksum = hashlib.sha256(b"last words").hexdigest()
@@ -198,6 +200,7 @@ def test_bad_files_are_refused(tmp_path, monkeypatch, name, content, message):
     [
         ("missing.txt", "no file or folder"),
         ([], "empty"),
+        (["a sentence " * 99], "Cannot read|no file or folder"),
         ([["a"], "a sentence"], "Item 2"),
         ([["a", 1]], "Item 1"),
     ],
