@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _HEADWORD = re.compile(r"(\S[^\\\n]*?) \\")
@@ -33,11 +33,11 @@ def definitions(path: Path) -> Iterator[str]:
             yield f"{headword} {' '.join(text.split())}"
 
 
-def clauses(path: Path) -> Iterator[str]:
-    """The same text cut at semicolons, each piece between two copies of its headword.
+def clauses(lines: Iterable[str]) -> Iterator[str]:
+    """Definitions cut at semicolons, each piece between two copies of its headword.
 
     A definition's later synonyms are otherwise further from the headword than any window.
     """
-    for line in definitions(path):
+    for line in lines:
         headword, _, text = line.partition(" ")
         yield from (f"{headword} {clause} {headword}" for clause in text.split(";"))

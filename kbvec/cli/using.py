@@ -14,6 +14,7 @@ def neighbors(
     word: Annotated[str, Argument(metavar="WORD")],
     stage: options.Stage = None,
     count: Annotated[int, Option("--count", "-n", help="How many to list.")] = 10,
+    added: Annotated[bool, Option(help="List the words that layer III added too.")] = True,
     alpha: options.Alpha = None,
     beta: options.Beta = None,
     gamma: options.Gamma = None,
@@ -34,7 +35,7 @@ def neighbors(
         relations=relations,
         sources=sources,
     )
-    found = vectors.neighbors(word, count)
+    found = vectors.neighbors(word, count, None if added else len(opened.base))
     if origin := opened.origin(word):
         errors.print(f"The corpus lacks {word!r}; layer III made its vector from {origin}.")
     width = max((len(neighbor.word) for neighbor in found), default=0)

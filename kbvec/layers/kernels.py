@@ -47,8 +47,9 @@ def settle(
 ) -> None:
     """Move each unit vector in turn along its force and its links, and keep it on the sphere.
 
-    A positive weight pulls by weight × (1 - cosine), and a negative
-    one pushes by weight × (cosine - `repelled`), until the cosine is that low. `forces` is used up.
+    A positive weight pulls by weight × 2 (1 - cosine)², so that a rare sense's far synonyms get
+    their turn. A negative one pushes by weight × (cosine - `repelled`), until the cosine is that
+    low. `forces` is used up.
     """
     dim = vectors.shape[1]
     for row in range(len(vectors)):
@@ -58,7 +59,10 @@ def settle(
             cosine = np.float32(0)
             for k in range(dim):
                 cosine += own[k] * other[k]
-            gap = np.float32(1) - cosine if weight > 0 else max(cosine - repelled, np.float32(0))
+            if weight > 0:
+                gap = np.float32(2) * (np.float32(1) - cosine) * (np.float32(1) - cosine)
+            else:
+                gap = max(cosine - repelled, np.float32(0))
             for k in range(dim):
                 force[k] += weight * gap * other[k]
         outward, square = np.float32(0), np.float32(1e-20)

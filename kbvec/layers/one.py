@@ -36,7 +36,7 @@ class Layer1Settings:
     learning_rate: float = 0.06
     both_ways: bool = True
     by_frequency: bool = False
-    count: float = 100.0
+    count: float = 3000.0
 
     def __post_init__(self) -> None:
         training.SkipGramSettings(
@@ -46,6 +46,7 @@ class Layer1Settings:
             raise KbvecError(f"count is {self.count!r}. Give a number above 0.")
 
 
+# Imported vectors have no output matrix to bring into line first, so they need less.
 ADAPTATION = Layer1Settings(learning_rate=0.025)
 
 
@@ -58,20 +59,20 @@ def continue_skipgram(
     related: Related,
     settings: Layer1Settings,
     *,
-    counts: np.ndarray | None = None,
+    frequencies: np.ndarray | None = None,
     seed: int,
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Embedding:
-    """SG-KB-I: maximise Σ log p(a | w) over related words. `counts` are the corpus frequencies."""
+    """SG-KB-I: maximise Σ log p(a | w) over related words."""
     heads, tails = (_both_ways(related) if settings.both_ways else related.all).nonzero()
     noise = (np.bincount(tails, minlength=len(start.input)) + _NOISE_FLOOR) ** 0.75
     epochs = settings.epochs
     if settings.by_frequency and len(heads):
-        if counts is None:
+        if frequencies is None:
             raise KbvecError("by_frequency needs a corpus, and imported vectors have none.")
         draws = -(-epochs // _EPOCHS_A_DRAW)
-        chances = counts[heads] / counts[heads].sum()
+        chances = frequencies[heads] / frequencies[heads].sum()
         drawn = np.random.default_rng(seed).choice(
             len(heads), len(heads) * epochs // draws, p=chances
         )
@@ -96,13 +97,19 @@ def retrain_glove(
     settings: Layer1Settings,
     glove: GloveSettings,
     *,
+    frequencies: np.ndarray,
     threads: int | None = None,
     progress: Progress = silent,
-) -> Embedding:
-    """GloVe-KB-I: add `settings.count` to each related pair's cell, and run GloVe on that."""
+) -> np.ndarray:
+    """GloVe-KB-I: add `settings.count` to each related pair's cell, and run GloVe on that.
+
+    GloVe leaves rare words bunched on one side, so their plain mean is a poor centre: a word
+    weighs in it by the square root of its frequency.
+    """
     extra = settings.count * _both_ways(related)
     step = renamed(progress, "Layer I")
-    return training.train_glove(counts, glove, extra=extra, threads=threads, progress=step)
+    trained = training.train_glove(counts, glove, extra=extra, threads=threads, progress=step)
+    return centred_unit(trained.input + trained.output, np.sqrt(frequencies))
 
 
 def adapt(
@@ -129,4 +136,4 @@ def adapt(
         Embedding(start, start), among, settings, seed=seed, threads=threads, progress=progress
     )
     result[linked] = unit(trained.input + trained.output)[linked[rows]]
-    return result
+    return centred_unit(result)

@@ -8,7 +8,7 @@ model's files go.
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -72,15 +72,25 @@ def claim(folder: Path, *, overwrite: bool) -> Iterator[Path]:
             folder.rmdir()
 
 
-def write_folder(folder: Path, record: dict[str, Any], files: Mapping[str, Writer | Path]) -> None:
+def write_folder(
+    folder: Path,
+    record: dict[str, Any],
+    files: Mapping[str, Writer | Path],
+    shareable: Iterable[Path] = (),
+) -> None:
     """Write `files`, keyed by names such as `base.npy`, and then the manifest, in a claimed folder.
 
     A `Path` in place of a writer is a file in kbvec's own data, which is shared and not copied.
+    So is any of the `shareable` files there that turns out to have the same content.
     """
     before = set(folder.iterdir())
     try:
         with writing(folder):
             entries = {name: _write_file(folder, name, source) for name, source in files.items()}
+        twins = {path.name: path for path in shareable}
+        for name, entry in entries.items():
+            if twin := twins.get(entry.get("file", "")):
+                entries[name] = _write_file(folder, name, twin)
         content = {"format": FORMAT, "format_version": FORMAT_VERSION, **record, "files": entries}
         with atomic_file(folder / MANIFEST, overwrite=True) as stream:
             stream.write(json.dumps(content, indent=1, ensure_ascii=False).encode() + b"\n")

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from kbvec import __version__
 from kbvec.errors import KbvecError
 from kbvec.files.locations import DATA
 from kbvec.files.parquet import read_table, write_table
@@ -54,11 +54,11 @@ def load(model: str | Path) -> Model:
 
 
 def write_model(model: Model, folder: Path, *, starter: bool = False) -> None:
-    """Write into a claimed folder. A starter is stored as int8 and shares kbvec's WordNet."""
+    """Write into a claimed folder. A starter is int8, and shares the files that it can."""
     tables = {"words": pa.table({"word": model.base.words})}
     matrices = {"base": model.base}
     arrays = {"tuned_items": model.tuned_items}
-    record = {"kbvec_version": version("kbvec"), **asdict(model.manifest)}
+    record = {"kbvec_version": __version__, **asdict(model.manifest)}
     files: dict[str, Writer | Path] = {}
     if model.layer1 is not None:
         graph = model.require_graph()
@@ -84,7 +84,8 @@ def write_model(model: Model, folder: Path, *, starter: bool = False) -> None:
         files[f"{name}.parquet"] = partial(write_table, content, smallest=starter)
     for name, array in arrays.items():
         files[f"{name}.npy"] = partial(np.save, arr=array, allow_pickle=False)
-    write_folder(folder, record, files)
+    first = STARTER_FOLDER / STARTERS[0]
+    write_folder(folder, record, files, first.glob("*-*") if starter and folder != first else ())
 
 
 def _additions_table(additions: Additions) -> pa.Table:

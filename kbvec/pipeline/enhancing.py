@@ -51,8 +51,8 @@ def enhance(
             relations=chosen,
         )
         related = graph.related(chosen)
-        raw = adapt(base.matrix, related, layer1, seed=seed, threads=threads, progress=progress)
+        rows = adapt(base.matrix, related, layer1, seed=seed, threads=threads, progress=progress)
         model = Model(base.name, manifest, base)
-        return steps.with_layers(model, graph, raw, layer3=layer3, progress=progress)
+        return steps.with_layers(model, graph, rows, layer3=layer3, progress=progress)
 
     return steps.saved(build, out, overwrite, progress)

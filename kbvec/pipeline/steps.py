@@ -18,7 +18,6 @@ from kbvec.model.folder import claim
 from kbvec.model.stages import Model, Names
 from kbvec.model.storage import write_model
 from kbvec.progress import Progress
-from kbvec.vectors.algebra import centred_unit
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
@@ -70,8 +69,8 @@ def chosen_relations(knowledge: KnowledgeBase, relations: Names) -> tuple[str, .
 def with_layers(
     model: Model, graph: Graph, layer1: np.ndarray, *, layer3: bool, progress: Progress
 ) -> Model:
-    """A `base` model with layer I's raw result added, and layer III learned on top of that."""
-    vectors = Vectors(model.base.vocabulary, centred_unit(layer1), name=model.name)
+    """A `base` model with layer I's matrix added, and layer III learned on top of that."""
+    vectors = Vectors(model.base.vocabulary, layer1, name=model.name)
     sources = model.manifest.sources | {"knowledge": graph.knowledge.sources}
     manifest = replace(model.manifest, sources=sources)
     model = replace(model, manifest=manifest, layer1=vectors, graph=graph)

@@ -16,6 +16,7 @@ from kbvec.model.stages import Model, Names
 from kbvec.pipeline import steps
 from kbvec.progress import Progress, silent
 from kbvec.training import GloveSettings, SkipGramSettings, train_glove, train_skipgram
+from kbvec.vectors.algebra import centred_unit
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
@@ -99,17 +100,15 @@ def train(
         model = Model(method, manifest, Vectors(vocabulary, matrix, name=method))
         if graph is None:
             return model
-        related = graph.related(chosen)
+        related, seen = graph.related(chosen), text.select(vocabulary.words)[1]
         if isinstance(trainer, SkipGramSettings):
-            frequencies = text.select(vocabulary.words)[1]
-            raw = continue_skipgram(
-                start, related, layer1, counts=frequencies, seed=trainer.seed, **running
-            ).input
+            seed = trainer.seed
+            more = continue_skipgram(start, related, layer1, frequencies=seen, seed=seed, **running)
+            rows = centred_unit(more.input)
         else:
-            again = retrain_glove(counts, related, layer1, trainer, **running)
-            raw = again.input + again.output
+            rows = retrain_glove(counts, related, layer1, trainer, frequencies=seen, **running)
         recorded = recorded | {"layer1": asdict(layer1) | {"relations": chosen}}
         model = replace(model, manifest=replace(manifest, settings=recorded))
-        return steps.with_layers(model, graph, raw, layer3=layer3, progress=progress)
+        return steps.with_layers(model, graph, rows, layer3=layer3, progress=progress)
 
     return steps.saved(build, out, overwrite, progress)

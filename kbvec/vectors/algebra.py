@@ -20,9 +20,12 @@ def unit(matrix: np.ndarray) -> np.ndarray:
     return divide(matrix, np.sqrt(dots(matrix, matrix))[..., None])
 
 
-def centred_unit(matrix: np.ndarray) -> np.ndarray:
-    """The rows less their mean, each then scaled to length 1, as float32."""
-    return unit(matrix - matrix.mean(axis=0, dtype=np.float64).astype(np.float32))
+def centred_unit(matrix: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """Float32 rows less their mean, or their weighted mean, each then scaled to length 1."""
+    shares = np.ones(len(matrix)) if weights is None else weights
+    centred = matrix - (shares / shares.sum()).astype(np.float32) @ matrix
+    centred *= divide(1.0, np.sqrt(dots(centred, centred)))[:, None]
+    return centred
 
 
 def top(scores: np.ndarray, count: int) -> np.ndarray:

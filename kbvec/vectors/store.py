@@ -133,13 +133,13 @@ class Vectors:
         best = top(scores, min(count, scores.shape[1] - 1))
         return best, np.take_along_axis(scores, best, -1)
 
-    def neighbors(self, word: str, count: int = 10) -> list[Neighbor]:
-        """The words with the highest cosine to `word`, the highest first."""
+    def neighbors(self, word: str, count: int = 10, among: int | None = None) -> list[Neighbor]:
+        """The words with the highest cosine to `word`, the highest first; see `nearest`."""
         if count < 1:
             raise KbvecError(f"The number of neighbours must be 1 or more, not {count}.")
         (scores,) = self._cosines_to(self[word][None])
         own = self.vocabulary.find(word)
-        rows = [row for row in top(scores, count + 1) if row != own][:count]
+        rows = [row for row in top(scores[:among], count + 1) if row != own][:count]
         return [Neighbor(self.words[row], float(scores[row])) for row in rows]
 
     def _cosines_to(self, queries: np.ndarray) -> np.ndarray:

@@ -6,14 +6,17 @@ from kbvec.layers.three.evidence import Evidence
 from kbvec.layers.three.links import Links, scaled
 from kbvec.progress import Progress
 from kbvec.vectors.algebra import unit
+from kbvec.vectors.store import Vectors
 
 # A word's links pull with about 1 in all. Beside that, its own vector holds it with ANCHOR,
 # its opposites push with up to REPULSION, and crowded directions push with SPREAD.
-ANCHOR, REPULSION, SPREAD = 0.12, 2.5, 0.1
+ANCHOR, REPULSION, SPREAD = 0.16, 2.5, 0.1
 OPPOSITE_COSINE = -0.4
+# The anchor is the starting vector plus this much of the layer I vector.
+LAYER1 = 1.0
 # Link weights count to this power, and less for a word that very many others link to.
 FLATTENING, HUB_DAMPING = 0.7, 0.25
-SWEEPS, STEP = 20, 1.6
+SWEEPS, STEP = 24, 1.1
 _FAINTEST = 0.003
 _SAMPLED_ROWS = 8000
 
@@ -42,7 +45,9 @@ def _crowding(sample: np.ndarray, words: int) -> np.ndarray:
     return -(axes * (values / (1 + values))) @ axes.T
 
 
-def fit(start: np.ndarray, evidence: Evidence, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+def fit(
+    start: np.ndarray, layer1: Vectors, evidence: Evidence, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the corpus words that have links, and their new unit vectors.
 
     `start` has the corpus words' unit vectors. Keywords that the corpus lacks take part where they
@@ -58,7 +63,7 @@ def fit(start: np.ndarray, evidence: Evidence, progress: Progress) -> tuple[np.n
     pull, signed = _forces(evidence, np.concatenate([linked, joining]))
     count = len(linked)
     anchors = np.zeros((count + len(joining), start.shape[1]), np.float32)
-    anchors[:count] = start[linked]
+    anchors[:count] = unit(start[linked] + LAYER1 * layer1.rows(linked))
     vectors = anchors.copy()
     vectors[count:] = unit(pull[count:] @ vectors)
     anchors *= ANCHOR

@@ -17,7 +17,7 @@ from kbvec.vectors.algebra import blocks, centred_unit, dots, unit
 from kbvec.vectors.store import Vectors
 
 # The strongest directions mostly carry frequency, so each is scaled by its variance to this power.
-WHITENING = -0.25
+WHITENING = -0.15
 # How much a lemma takes from its inflections, which saw other contexts.
 POOLING = 0.7
 
@@ -65,7 +65,7 @@ def learn_correction(
     inflected = np.unique(lemmas.indices)
     vectors[inflected] = unit(vectors[inflected] + POOLING * (lemmas[:, inflected].T @ vectors))
     progress("Layer III: weighing links", 1, 1)
-    linked, fitted = fit(vectors, evidence, progress)
+    linked, fitted = fit(vectors, layer2.blend.layer1, evidence, progress)
     weight = (evidence.pull + evidence.push).sum(axis=1)[linked]
     carry_over(vectors, base.words, linked, fitted, weight, lemmas, seed, progress)
     for block in blocks(len(base)):

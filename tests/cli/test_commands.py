@@ -1,0 +1,150 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from scipy import stats
+
+import kbvec
+from kbvec.cli import main
+from tests import toys
+
+
+@pytest.fixture
+def run(toy, tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder of toy files, and gives its output and its messages."""
+    monkeypatch.chdir(tmp_path)
+    toy.save("model")
+    toys.vectors().save("vectors.txt")
+    lines = {
+        "text.txt": map(" ".join, toys.sentences()),
+        "edges.csv": ["head,relation,tail", *map(",".join, toys.edges())],
+        "rated.tsv": ("\t".join(map(str, pair)) for pair in toys.pairs().items),
+        "quiz.txt": ["T0W0::t0w1,t0w4,t9w9::t0w1", "NOWORD::t0w1,t0w4::t0w1"],
+    }
+    for name, content in lines.items():
+        Path(name).write_text("\n".join(content))
+
+    def run(command, code=0):
+        with pytest.raises(SystemExit) as stopped:
+            main(command.split())
+        printed = capsys.readouterr()
+        assert stopped.value.code == code, printed.err
+        return printed
+
+    return run
+
+
+@pytest.mark.parametrize("method", ["skipgram", "glove"])
+def test_train_then_evaluate(run, method):
+    trained = run(f"train text.txt --method {method} --out new --kb edges.csv --dim 16")
+    assert "280 of 280 terms" in trained.err
+    rows = json.loads(run("evaluate new --pairs rated.tsv --questions quiz.txt --json").out)
+    assert [(row["stage"], row["benchmark"]) for row in rows[-2:]] == [
+        ("layer3", "rated"),
+        ("layer3", "quiz"),
+    ]
+    assert (rows[-1]["score"], rows[-1]["covered"], rows[-1]["total"]) == (0.5, 1, 2)
+
+
+def test_no_knowledge_base_gives_only_the_base(run):
+    run("train text.txt --out new --kb none --dim 8 --epochs 1")
+    assert kbvec.load("new").stages == ("base",)
+
+
+@pytest.mark.parametrize("name", ["out.bin", "out.txt"])
+def test_export_writes_the_vectors_that_were_scored(run, name):
+    weights = "--alpha 0.5 --gamma 2 --delta 0.5 --relations synonym"
+    run(f"export model --out {name} {weights}")
+    keyed = KeyedVectors.load_word2vec_format(name, binary=name.endswith("bin"))
+    cosines = [keyed.similarity(*pair) for pair in toys.pairs().tested]
+    (row,) = json.loads(
+        run(f"evaluate model --stage layer3 --pairs rated.tsv --json {weights}").out
+    )
+    assert row["score"] == pytest.approx(
+        stats.spearmanr(cosines, toys.pairs().ratings)[0], abs=1e-3
+    )
+    assert "novel_term" in keyed
+
+
+def test_enhance_then_export_the_same_rows_and_synonyms(run):
+    run("enhance vectors.txt --kb edges.csv --out new")
+    run("export new --out base.bin --stage base")
+    assert np.array_equal(kbvec.read_vectors("base.bin").matrix, toys.vectors().matrix)
+    run("export model --out same.txt --same-rows")
+    assert kbvec.read_vectors("same.txt").words == toys.WORDS
+    run("export new --out synonyms.txt --synonyms")
+    assert "t0w0 => t0w0, t0w1, t0w2, t0w3" in Path("synonyms.txt").read_text()
+
+
+def test_neighbors_marks_added_words(run):
+    assert run("neighbors model T0W0 -n 1").out.split() == ["novel_term", "1.000", "added"]
+    assert "novel_term" not in run("neighbors model t0w0 --no-added").out
+    assert "related words" in run("neighbors model novel-term").err
+
+
+def test_evaluate_gives_every_table(run):
+    Path("mine.py").write_text("def same(vectors, knowledge):\n    return vectors\n")
+    printed = run(
+        "evaluate model --pairs rated.tsv --baselines --method mine:same --against vectors.txt "
+        "--test layer3 retrofitting --audit --without pairs --seeds 2 --holdout --published "
+        "--out all.csv"
+    ).out
+    for text in ("mine:same", "paired test", "look-up alone", "spread", "SG-KB-II (published)"):
+        assert text in printed
+        assert text in Path("all.csv").read_text()
+
+
+def test_tune_saves_only_when_told_and_later_scores_say_so(run):
+    assert "cross-validation" in run("tune model --pairs rated.tsv").out
+    assert "tuned on" not in run("evaluate model --pairs rated.tsv").out
+    run("tune model --pairs rated.tsv --save")
+    assert "tuned on 160" in run("evaluate model --pairs rated.tsv").out
+
+
+def test_fetch_lists_sizes_and_licences(run):
+    (line,) = [each for each in run("fetch").out.splitlines() if each.startswith("conceptnet ")]
+    assert "498 MB" in line
+    assert "CC BY-SA 4.0" in line
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("evaluate nowhere", "Cannot find nowhere"),
+        ("evaluate vectors.txt --stage layer2", "plain vectors"),
+        ("evaluate model --pairs missing.tsv", "missing.tsv"),
+        ("evaluate model --test base best", "no row 'best'"),
+        ("evaluate model --method nothing:here", "module:function"),
+        ("evaluate skipgram --stage layer3", "no stage 'layer3'"),
+        ("neighbors model [red]t0w00", "'[red]t0w00' is not in the vocabulary"),
+        ("export model --out x.bin --beta 0 --gamma 0", "both be 0"),
+        ("export model --out x.bin --relations friend", "no relation 'friend'"),
+        ("export model --out vectors.txt", "--overwrite"),
+        ("train text.txt --out model", "--overwrite"),
+        ("train text.txt --out new --method cbow --kb none", "no method 'cbow'"),
+        ("train text.txt --out new --dim 0 --kb none", "dim is 0"),
+        ("train text.txt --out new --memory lots --kb none", "--memory"),
+        ("train missing.txt --out new --kb none", "missing.txt"),
+        ("enhance vectors.txt --out new --kb none", "needs a knowledge base"),
+        ("tune skipgram --save", "starter"),
+        ("fetch everything", "no download"),
+    ],
+)
+def test_a_mistake_is_one_message(run, command, message):
+    printed = run(command, code=1)
+    assert message in printed.err.splitlines()[-1]
+    assert not printed.out
+    assert not Path("new").exists()
+
+
+def test_help_and_import_load_nothing_heavy():
+    script = "import sys, kbvec.cli; print({'numpy', 'pandas', 'streamlit'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_every_public_name_exists():
+    assert all(getattr(kbvec, name) for name in kbvec.__all__)

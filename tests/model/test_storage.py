@@ -1,0 +1,131 @@
+import json
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import kbvec
+from kbvec import KbvecError
+from kbvec.files.locations import DATA
+from kbvec.model import folder as folders
+from kbvec.model.storage import STARTERS, write_model
+
+
+@pytest.fixture
+def saved(toy, tmp_path):
+    toy.save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def listing(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_model_comes_back_whole(toy, saved):
+    loaded = kbvec.load(saved)
+    assert loaded.stages == toy.stages
+    assert loaded.manifest.weights == toy.manifest.weights
+    assert loaded.origin("novel term") == "related words"
+    for stage in toy.stages:
+        assert loaded.vectors(stage).words == toy.vectors(stage).words
+        assert np.array_equal(loaded.vectors(stage).matrix, toy.vectors(stage).matrix)
+    assert {path.suffix for path in saved.iterdir()} == {".json", ".npy", ".parquet"}
+
+
+def test_the_starters_format_changes_vectors_little(toy, tmp_path):
+    write_model(toy, tmp_path, starter=True)
+    assert np.abs(kbvec.load(tmp_path).vectors().matrix - toy.vectors().matrix).max() < 0.02
+
+
+def test_a_model_is_replaced_only_when_told_and_other_files_stay(toy, saved):
+    with pytest.raises(KbvecError, match="--overwrite"):
+        toy.save(saved)
+    (saved / "notes.txt").write_text("mine")
+    replace(toy, layer1=None, correction=None).save(saved, overwrite=True)
+    assert kbvec.load(saved).stages == ("base",)
+    assert (saved / "notes.txt").read_text() == "mine"
+    assert not list(saved.glob("layer1*"))
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", "manifest.json"])
+def test_a_folder_of_other_files_is_never_written(toy, tmp_path, name):
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(KbvecError, match="other files"):
+        toy.save(tmp_path, overwrite=True)
+    assert listing(tmp_path) == {name: b"{}"}
+
+
+def test_two_runs_cannot_write_one_folder(toy, tmp_path):
+    with folders.claim(tmp_path / "m", overwrite=False), pytest.raises(KbvecError, match="Another"):
+        toy.save(tmp_path / "m", overwrite=True)
+    assert not (tmp_path / "m").exists()
+
+
+def test_a_full_disk_leaves_the_earlier_model(toy, saved, monkeypatch):
+    before = listing(saved)
+
+    def full(stream, arr, allow_pickle):
+        stream.write(b"half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(np, "save", full)
+    other = replace(toy, base=kbvec.Vectors([w.upper() for w in toy.base], toy.base.matrix))
+    with pytest.raises(KbvecError, match="No space left"):
+        other.save(saved, overwrite=True)
+    assert listing(saved) == before
+
+
+def test_a_kill_mid_write_leaves_the_earlier_model(toy, saved):
+    script = """
+import os, signal, sys, numpy, kbvec
+from dataclasses import replace
+model = kbvec.load(sys.argv[1])
+numpy.save = lambda *a, **k: os.kill(os.getpid(), signal.SIGKILL)
+other = kbvec.Vectors([word.upper() for word in model.base], model.base.matrix)
+replace(model, base=other).save(sys.argv[1], overwrite=True)
+"""
+    before = listing(saved)
+    assert subprocess.run([sys.executable, "-c", script, saved]).returncode == -signal.SIGKILL
+    assert kbvec.load(saved).base.words == toy.base.words
+    toy.save(saved, overwrite=True)
+    assert listing(saved) == before
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda folder: next(folder.glob("base-*")).unlink(), "is missing"),
+        (lambda folder: next(folder.glob("shift-*")).write_bytes(b"x"), "checksum"),
+        (lambda folder: (folder / "manifest.json").write_text('{"form'), "damaged"),
+        (lambda folder: (folder / "manifest.json").write_text("[]"), "damaged"),
+        (lambda folder: (folder / "manifest.json").unlink(), "has no manifest"),
+        (lambda folder: edit_manifest(folder, weights={"omega": 1}), "damaged"),
+        (lambda folder: edit_manifest(folder, format_version=2), "newer kbvec"),
+    ],
+)
+def test_a_damaged_or_newer_model_gets_a_clear_error(saved, damage, message):
+    damage(saved)
+    with pytest.raises(KbvecError, match=message):
+        kbvec.load(saved)
+
+
+@pytest.mark.parametrize("name", STARTERS)
+def test_each_starter_stage_improves_on_the_one_before(name):
+    table = kbvec.evaluate(kbvec.load(name), kbvec.simlex())
+    assert (np.diff(table.score) > 0.005).all()
+    assert (table.covered >= 0.99 * table.total).all()
+    assert not table.tuned_on.any()
+
+
+def test_the_data_keeps_to_its_budget():
+    sizes = [path.stat().st_size for path in DATA.rglob("*") if path.is_file()]
+    assert sum(sizes) < 90e6
+    assert max(sizes) < 25e6
