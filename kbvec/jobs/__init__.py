@@ -1,0 +1,1 @@
+"""Run a `kbvec` command in a background process, and follow it from any other."""
