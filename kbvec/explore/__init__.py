@@ -19,6 +19,7 @@ from kbvec.explore.explanation import connection, explain
 from kbvec.explore.interactive import map_animation, map_panels, rating_scatter
 from kbvec.explore.maps import WordMap, make_map
 from kbvec.explore.palette import STAGE_COLORS
+from kbvec.explore.scores import score_plot, static_score_plot
 from kbvec.explore.static import static_heat_map, static_map, to_svg
 from kbvec.explore.word_sets import THEMES, WordSet, choose_words
 
@@ -38,9 +39,11 @@ __all__ = [
     "question_groups",
     "rank_changes",
     "rating_scatter",
+    "score_plot",
     "similarities",
     "stages",
     "static_heat_map",
     "static_map",
+    "static_score_plot",
     "to_svg",
 ]

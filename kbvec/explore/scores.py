@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from kbvec.evaluation.leakage import LOOK_UP
 from kbvec.evaluation.standard import IQ_STYLE, IQ_STYLE_DEV, IQ_SYNONYM
-from kbvec.explore import static
 from kbvec.explore.interactive import _WASH, Spec, _figure, _plain
-from kbvec.explore.palette import FAINT, ROLE_MARKS, STAGE_COLORS, stage_name
+from kbvec.explore.palette import FAINT, GOOD, ROLE_MARKS, STAGE_COLORS, stage_name
+from kbvec.explore.static import PAGE_WIDTH
+from kbvec.explore.static import _figure as _static_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as StaticFigure
@@ -29,8 +31,8 @@ class _Panel(NamedTuple):
 
 
 def row_color(row: str) -> str:
-    """A stage's own colour, and one more for every row that is no stage."""
-    return STAGE_COLORS.get(row, ROLE_MARKS["keyword"].color)
+    """A stage's own colour, green for look-up alone, and one more for all other rows."""
+    return (STAGE_COLORS | {LOOK_UP: GOOD}).get(row, ROLE_MARKS["keyword"].color)
 
 
 def _short(name: str) -> str:
@@ -77,9 +79,11 @@ def score_plot(
     """
     labels, panels = _panels(table, by, percent)
     left = 16 + 7 * max(map(len, labels))
-    lines, columns = _grid(len(panels), (width - left) / 135)
+    lines, columns = _grid(len(panels), (width - left) / 115)
+    gap = 14 / max(width - left, 100)
     line = 27 * len(labels) + 62
-    data, layout = [], {}
+    data: list[Spec] = []
+    layout: Spec = {}
     titles: list[Spec] = []
     for number, panel in enumerate(panels):
         down, across = divmod(number, columns)
@@ -87,7 +91,7 @@ def score_plot(
         top = 1 - (down + 28 / line) / lines
         form = ".1%" if panel.percent else ".3f"
         layout[f"xaxis{suffix}"] = {
-            "domain": [across / columns, (across + 0.92) / columns],
+            "domain": [across / columns, (across + 1) / columns - gap * (across < columns - 1)],
             "anchor": f"y{suffix}",
             "range": panel.span,
             "tickformat": "~%" if panel.percent else "~f",
@@ -104,6 +108,7 @@ def score_plot(
             "tickvals": list(range(len(labels))),
             "ticktext": [_plain(label) for label in labels],
             "showticklabels": not across,
+            "ticklabelstandoff": 6,
             "showgrid": False,
             "zeroline": False,
             "fixedrange": True,
@@ -117,7 +122,7 @@ def score_plot(
         )
         for score in panel.scores.itertuples():
             color, bounds = row_color(score.row), f"{score.low:{form}} to {score.high:{form}}"
-            shared = {"type": "scatter", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+            shared: Spec = {"type": "scatter", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
             symbol = "circle" if score.row in STAGE_COLORS else "diamond"
             data += [
                 shared
@@ -128,7 +133,7 @@ def score_plot(
                 | {"marker": {"color": color, "size": 10, "symbol": symbol}}
                 | {"hovertext": f"{score.score:{form}} (95%: {bounds})"},
             ]
-    frame = {"height": lines * line, "margin": {"l": left, "r": 0, "t": 0, "b": 0}}
+    frame: Spec = {"height": lines * line, "margin": {"l": left, "r": 0, "t": 0, "b": 0, "pad": 0}}
     frame |= {"annotations": titles, "showlegend": False, "plot_bgcolor": _WASH}
     return _figure(data, layout | frame)
 
@@ -138,14 +143,14 @@ def static_score_plot(
     by: str = "benchmark",
     *,
     percent: Collection[str] = _QUESTIONS,
-    width: float = static.PAGE_WIDTH,
+    width: float = PAGE_WIDTH,
 ) -> "StaticFigure":
     """`score_plot` in Matplotlib, `width` inches wide with 7-point labels."""
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
     labels, panels = _panels(table, by, percent)
     lines, columns = _grid(len(panels), (width - 1) / 1.5)
-    figure = static._figure(width, lines * (0.19 * len(labels) + 0.5), layout="constrained")
+    figure = _static_figure(width, lines * (0.19 * len(labels) + 0.5), layout="constrained")
     for number, panel in enumerate(panels):
         axes = figure.add_subplot(lines, columns, number + 1)
         for score in panel.scores.itertuples():
