@@ -1,6 +1,7 @@
 """Time skip-gram, from text to saved vectors, against gensim's corpus_file mode and fastText.
 
-All read the same tokenised file with the same settings, which start from gensim's defaults.
+All read the same tokenised file with the same settings, which start from gensim's defaults, and
+with the same mean learning rate (see `with_gensims_mean_rate`).
 """
 
 import tempfile
@@ -31,6 +32,16 @@ CASES: dict[str, dict[str, Any]] = {
 }
 
 
+def with_gensims_mean_rate(settings: dict[str, Any], threads: int) -> dict[str, Any]:
+    """Settings whose rate, falling to 0, has the mean that gensim's really has.
+
+    In corpus_file mode each thread measures its own words against the whole corpus, so within an
+    epoch the rate falls by only 1 / threads of its share. Short runs gain much from the excess.
+    """
+    excess = (1 - 1 / threads) / settings["epochs"]
+    return settings | {"learning_rate": settings["learning_rate"] * (1 + excess)}
+
+
 def run_fasttext(program: Path, text: Path, threads: int, settings: dict[str, Any]) -> harness.Run:
     """fastText without subwords. It saves `peer.vec` beside `text`."""
     names = {"window": "ws", "negative": "neg", "sample": "t", "learning_rate": "lr"}
@@ -58,13 +69,15 @@ def main() -> None:
         for case in options.cases:
             settings = BASE | CASES[case] | {"epochs": options.epochs}
             threads = settings.pop("threads", options.threads)
+            matched = with_gensims_mean_rate(settings, threads)
+            trainers = [("skipgram", "kbvec", matched), ("gensim", "gensim", settings)]
             runs = {}
-            for job, name in [("skipgram", "kbvec"), ("gensim", "gensim")][: 2 - options.no_peer]:
+            for job, name, given in trainers[:1] if options.no_peer else trainers:
                 out = folder / f"{name}.bin"
-                arguments = {"corpus": [text], "threads": threads, "settings": settings}
+                arguments = {"corpus": [text], "threads": threads, "settings": given}
                 runs[name] = harness.run_cold(job, folder, out=out, **arguments), out
             if options.fasttext:
-                timed = run_fasttext(options.fasttext, text, threads, settings)
+                timed = run_fasttext(options.fasttext, text, threads, matched)
                 runs["fastText"] = timed, folder / "peer.vec"
             for name, (timed, out) in runs.items():
                 ratio = (
