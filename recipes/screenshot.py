@@ -22,7 +22,7 @@ def main() -> None:
         chromium() as browser,
     ):
         page = browser.new_page(
-            viewport={"width": 1366, "height": 900},
+            viewport={"width": 1366, "height": 885},
             device_scale_factor=1.5,
             color_scheme="dark" if options.dark else "light",
         )

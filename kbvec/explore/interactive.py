@@ -79,9 +79,10 @@ def _points(word_map: WordMap, layout: np.ndarray, *, legend: bool) -> list[Spec
 
 
 def _labels(word_map: WordMap, stage: int, frame: Frame, reach: int) -> list[Spec]:
-    """The lines to labels that had to move, and the labels: one entry a word, empty if unplaced."""
+    """The lines to labels that had to move, and the labels: one for each word, or a blank."""
     layout = word_map.layouts[stage]
-    anchors, texts, positions = layout.copy(), [""] * len(layout), ["top center"] * len(layout)
+    # Plotly drops an empty text, and the later ones would then fly to other points as it plays.
+    anchors, texts, positions = layout.copy(), [" "] * len(layout), ["top center"] * len(layout)
     moved = []
     for label in label_stage(word_map, stage, frame, _FONT, reach=reach):
         word, (across, up) = _plain(word_map.words[label.point]), label.side

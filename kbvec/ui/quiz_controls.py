@@ -70,7 +70,7 @@ def place(questions: Questions, outcomes: Outcomes, model: str) -> Place:
         "Jump to",
         sorted({0, number, *numbers}),
         format_func=lambda n: f"{n or 'Example'} · {items[n].keyword.upper()}",
-        index=None,
+        index=None if typed else 0,
         placeholder="Your own question",
         **address.showing("jump", None if typed else number, lambda n: go_to(n or 0)),
     )

@@ -52,7 +52,6 @@ def _navigation() -> Any:
             default=name == "home",
         )
         for name in names
-        if page_file(name).is_file()
     ]
     return st.navigation(pages, position="top")
 

@@ -67,7 +67,10 @@ def neighbors(model: Model, stages: dict[str, Vectors], word: str) -> None:
     note = "The nearest words by cosine. + marks one gained since the stage before."
     if origin := model.origin(word):
         note = f"Layer III added this word, from {origin}. ° marks other words that it added."
-    markup = join(tag("div.kb-grid", cards, style="--least:13rem"), tag("p.kb-note", note))
+    markup = join(
+        tag("div.kb-grid", cards, style=f"--least:{13 if len(cards) > 3 else 10}rem"),
+        tag("p.kb-note", note),
+    )
     clickable(markup, "neighbors", _go_to)
 
 

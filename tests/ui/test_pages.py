@@ -157,5 +157,6 @@ def test_the_first_page_imports_no_trainer():
         f"app = AppTest.from_file({str(ROOT / 'app.py')!r}, default_timeout=120).run();"
         "assert not app.exception and not app.warning; print(*sys.modules)"
     )
-    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
+    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True)
+    assert run.returncode == 0, run.stderr.decode()
     assert not re.findall(rb"\s(numba|gensim|sklearn|matplotlib)\s", run.stdout)
