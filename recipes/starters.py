@@ -38,7 +38,7 @@ WORDS = 60_000
 WORDNET_BONUS = 40
 SETTINGS: dict[str, dict[str, Any]] = {
     "skipgram": {"window": 8, "epochs": 10},
-    "glove": {"window": 5, "epochs": 20, "x_max": 10},
+    "glove": {"window": 5, "epochs": 25, "x_max": 30},
 }
 
 

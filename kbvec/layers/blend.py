@@ -7,6 +7,7 @@ and of its common words, and its correction. A `Blend` holds what does not depen
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -14,16 +15,9 @@ from scipy import sparse
 from kbvec.knowledge.english import phrase_words
 from kbvec.knowledge.graph import Related
 from kbvec.layers.weights import Number, Weights, coefficients
-from kbvec.vectors.algebra import blocks, divide, top
+from kbvec.vectors.algebra import blocks, divide, dots, scaled
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
-
-
-def mixed_rows(mix: sparse.csr_array, vectors: Vectors) -> np.ndarray:
-    """`mix @ vectors.matrix`, reading only the rows that `mix` uses."""
-    used, columns = np.unique(mix.indices, return_inverse=True)
-    narrow = sparse.csr_array((mix.data, columns, mix.indptr), shape=(mix.shape[0], len(used)))
-    return narrow @ vectors.rows(used)
 
 
 def _gram(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -100,6 +94,11 @@ class Blend:
     def vocabulary(self) -> Vocabulary:
         return self.added.vocabulary if self.added else self.layer1.vocabulary
 
+    @property
+    def stored(self) -> list[Vectors]:
+        """The dense matrices: layer I, and any shift."""
+        return [self.layer1] if self.shift is None else [self.layer1, self.shift]
+
     @cached_property
     def counts(self) -> np.ndarray:
         """The paper's n and m for every word, as 2 × words."""
@@ -114,13 +113,13 @@ class Blend:
         known = indices < len(self.layer1)
         rows = indices[known]
         parts[0, known] = self.layer1.rows(rows)
-        parts[1, known] = mixed_rows(self.related.strong[rows], self.layer1)
-        parts[2, known] = mixed_rows(self.related.common[rows], self.layer1)
+        parts[1, known] = self.layer1.mixed(self.related.strong[rows])
+        parts[2, known] = self.layer1.mixed(self.related.common[rows])
         if self.shift is not None:
             parts[3, known] = self.shift.rows(rows)
         if self.added and not known.all():
             mix = self.added.mix[indices[~known] - len(self.layer1)]
-            parts[0, ~known] = mixed_rows(mix, self.added.anchor)
+            parts[0, ~known] = self.added.anchor.mixed(mix)
         return parts
 
     @cached_property
@@ -128,8 +127,16 @@ class Blend:
         """Each corpus word's parts' dot products with each other: parts × parts × words."""
         if self.added:
             return self.corpus.gram
-        every = (self.parts(block) for block in blocks(len(self.layer1), 2048))
-        return np.concatenate([_gram(parts, parts) for parts in every], axis=-1)
+        stored = self.stored
+        gram = np.zeros((2 + len(stored), 2 + len(stored), len(self.layer1)), np.float32)
+        # Most of a large vocabulary has no related words, and so only its stored parts.
+        for (p, left), (q, right) in product(zip((0, 3), stored, strict=False), repeat=2):
+            gram[p, q] = gram[q, p] if q < p else dots(left.matrix, right.matrix)
+        linked = np.flatnonzero(self.counts.any(axis=0))
+        for block in blocks(len(linked), 1024):
+            parts = self.parts(linked[block])
+            gram[:, :, linked[block]] = _gram(parts, parts)
+        return gram
 
     @cached_property
     def corpus(self) -> "Blend":
@@ -146,7 +153,7 @@ class Blend:
         @lru_cache(maxsize=4)
         def products(row: int) -> list[np.ndarray]:
             parts = self.parts(np.array([row]))[:, 0]
-            return [each.products(parts) for each in (self.layer1, self.shift) if each is not None]
+            return [each.products(parts) for each in self.stored]
 
         return products
 
@@ -183,7 +190,7 @@ class BlendedVectors(Vectors):
 
     def get(self, word: str) -> np.ndarray | None:
         if (added := self.blend.added) and (mix := added.compose(word)) is not None:
-            return mixed_rows(mix, added.anchor)[0]
+            return added.anchor.mixed(mix)[0]
         return super().get(word)
 
     def coefficients(self, indices: np.ndarray | slice) -> np.ndarray:
@@ -196,11 +203,19 @@ class BlendedVectors(Vectors):
         return self.coefficients(slice(len(self.blend.layer1)))
 
     def rows(self, indices: np.ndarray) -> np.ndarray:
-        result = np.empty((len(indices), self.dim), np.float32)
-        for block in blocks(len(indices), 1024):
-            parts = self.blend.parts(indices[block])
-            factors = self.coefficients(indices[block])[: len(parts)]
-            result[block] = np.einsum("pw,pwd->wd", factors, parts)
+        layer1, shift, added = self.blend.layer1, self.blend.shift, self.blend.added
+        known = indices < len(layer1)
+        if added and not known.all():
+            result = np.empty((len(indices), self.dim), np.float32)
+            result[known] = self.rows(indices[known])
+            result[~known] = added.anchor.mixed(added.mix[indices[~known] - len(layer1)])
+            return result
+        own, per_strong, per_common, per_shift = self.coefficients(indices)
+        strong, common = (pairs[indices] for pairs in self.blend.related)
+        itself = sparse.csr_array((own, indices, np.arange(len(indices) + 1)), shape=strong.shape)
+        result = layer1.mixed(itself + scaled(strong, per_strong) + scaled(common, per_common))
+        if shift is not None:
+            result += per_shift[:, None] * shift.rows(indices)
         return result
 
     @cached_property
@@ -211,24 +226,23 @@ class BlendedVectors(Vectors):
     def nearest(
         self, indices: np.ndarray, count: int, among: int | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        if among != len(self.blend.layer1) or (indices >= among).any():
-            return super().nearest(indices, count, among)
-        if self.blend.added:
+        known = len(self.blend.layer1)
+        if self.blend.added and among is not None and among <= known and (indices < known).all():
             return BlendedVectors(self.blend.corpus, self.weights).nearest(indices, count, among)
+        return super().nearest(indices, count, among)
+
+    def row_products(self, indices: np.ndarray) -> np.ndarray:
         if len(indices) != 1:
-            return super().nearest(indices, count, among)
-        factors = divide(self._factors[:, indices], self.lengths[indices]).T
-        own, *shifted = (factors[:, : len(p)] @ p for p in self.blend.part_products(indices.item()))
-        scores = self._combine(own, shifted[0] if shifted else None) * self._inverse_lengths
-        scores[0, indices] = -np.inf
-        best = top(scores, min(count, among - 1))
-        return best, np.take_along_axis(scores, best, -1)
+            return super().row_products(indices)
+        factors = self.coefficients(indices).T
+        by_part = self.blend.part_products(indices.item())
+        return self._with_added(*(factors[:, : len(each)] @ each for each in by_part))
 
     def products(self, queries: np.ndarray) -> np.ndarray:
-        shift, added = self.blend.shift, self.blend.added
-        own = self.blend.layer1.products(queries)
-        shifted = None if shift is None else shift.products(queries)
-        known = self._combine(own, shifted)
+        return self._with_added(*(each.products(queries) for each in self.blend.stored))
+
+    def _with_added(self, own: np.ndarray, shifted: np.ndarray | None = None) -> np.ndarray:
+        known, added = self._combine(own, shifted), self.blend.added
         if added is None:
             return known
         return np.hstack([known, (added.mix @ added.anchor._combine(own, shifted).T).T])

@@ -15,7 +15,7 @@ from kbvec.knowledge.relations import check_related
 from kbvec.layers.blend import Added, Blend, BlendedVectors
 from kbvec.layers.correction import Correction, Origin
 from kbvec.model.manifest import LABELS, STAGES, Manifest
-from kbvec.vectors.algebra import divide
+from kbvec.vectors.algebra import divide, scaled
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
@@ -147,8 +147,7 @@ class Model:
         assert self.correction is not None
         learned, additions = self.correction, self.correction.additions
         anchor = Blend(self.vectors("layer1"), self.related(learned.relations), learned.shift)
-        mix = additions.mix.astype(np.float32)
-        mix.data *= np.repeat(divide(1.0, mix.sum(axis=1)), np.diff(mix.indptr))
+        mix = scaled(additions.mix, divide(1.0, additions.mix.sum(axis=1)))
         vocabulary = Vocabulary(self.base.words + additions.words)
         return Added(vocabulary, mix, BlendedVectors(anchor, learned.weights))
 

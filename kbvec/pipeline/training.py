@@ -104,7 +104,7 @@ def train(
         if isinstance(trainer, SkipGramSettings):
             seed = trainer.seed
             more = continue_skipgram(start, related, layer1, frequencies=seen, seed=seed, **running)
-            rows = centred_unit(more.input)
+            rows = centred_unit(more.input + more.output)
         else:
             rows = retrain_glove(counts, related, layer1, trainer, frequencies=seen, **running)
         recorded = recorded | {"layer1": asdict(layer1) | {"relations": chosen}}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 
 def dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -26,6 +27,15 @@ def centred_unit(matrix: np.ndarray, weights: np.ndarray | None = None) -> np.nd
     centred = matrix - (shares / shares.sum()).astype(np.float32) @ matrix
     centred *= divide(1.0, np.sqrt(dots(centred, centred)))[:, None]
     return centred
+
+
+def scaled(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    """Each row of a sparse matrix times its factor."""
+    matrix = sparse.csr_array(matrix)
+    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return sparse.csr_array(
+        (data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape
+    )
 
 
 def top(scores: np.ndarray, count: int) -> np.ndarray:

@@ -1,12 +1,15 @@
 """`Vectors`: a vocabulary and one float32 row for each word."""
 
+import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from kbvec.display import summary_html
 from kbvec.errors import KbvecError
@@ -65,8 +68,12 @@ class Vectors:
     def matrix(self) -> np.ndarray:
         """All rows. Subclasses that compute their rows build this only when it is asked for."""
         matrix = np.empty((len(self), self.dim), np.float32)
-        for block in blocks(len(self)):
-            matrix[block] = self.rows(block)
+
+        def fill(block: np.ndarray) -> None:
+            matrix[block[0] : block[-1] + 1] = self.rows(block)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(fill, blocks(len(self), 4096)))
         matrix.flags.writeable = False
         return matrix
 
@@ -78,6 +85,18 @@ class Vectors:
     def rows(self, indices: np.ndarray) -> np.ndarray:
         """The vectors at a one-dimensional array of row numbers."""
         return self.matrix[indices]
+
+    def mixed(self, mix: sparse.csr_array) -> np.ndarray:
+        """`mix @ matrix`. If the matrix is not built, only the rows that `mix` uses are."""
+        if "matrix" in vars(self):
+            return mix @ self.matrix
+        used, columns = np.unique(mix.indices, return_inverse=True)
+        narrow = sparse.csr_array((mix.data, columns, mix.indptr), shape=(mix.shape[0], len(used)))
+        return narrow @ self.rows(used)
+
+    def row_products(self, indices: np.ndarray) -> np.ndarray:
+        """`products` with some of these vectors' own rows."""
+        return self.products(self.rows(indices))
 
     def products(self, queries: np.ndarray) -> np.ndarray:
         """Every row's dot product with each of `queries` (k × dim), as k × words."""
@@ -127,23 +146,24 @@ class Vectors:
 
         `among` keeps the search to that many first rows, such as the words that a corpus had.
         """
-        scores = self._cosines_to(self.rows(indices))
-        scores[np.arange(len(indices)), indices] = -np.inf
-        scores = scores[:, :among]
-        best = top(scores, min(count, scores.shape[1] - 1))
-        return best, np.take_along_axis(scores, best, -1)
+        scores = self.row_products(indices)[:, :among]
+        scores *= self._inverse_lengths[:among]
+        inside = np.flatnonzero(indices < scores.shape[1])
+        scores[inside, indices[inside]] = -np.inf
+        best = top(scores, min(count, scores.shape[1] - bool(len(inside))))
+        return best, np.take_along_axis(scores, best, -1) * self._inverse_lengths[indices, None]
 
     def neighbors(self, word: str, count: int = 10, among: int | None = None) -> list[Neighbor]:
         """The words with the highest cosine to `word`, the highest first; see `nearest`."""
         if count < 1:
             raise KbvecError(f"The number of neighbours must be 1 or more, not {count}.")
-        (scores,) = self._cosines_to(self[word][None])
-        own = self.vocabulary.find(word)
-        rows = [row for row in top(scores[:among], count + 1) if row != own][:count]
-        return [Neighbor(self.words[row], float(scores[row])) for row in rows]
-
-    def _cosines_to(self, queries: np.ndarray) -> np.ndarray:
-        return self.products(unit(queries)) * self._inverse_lengths
+        if (row := self.vocabulary.find(word)) is not None:
+            (rows,), (cosines,) = self.nearest(np.array([row]), count, among)
+        else:
+            (scores,) = (self.products(unit(self[word][None])) * self._inverse_lengths)[:, :among]
+            rows = top(scores, count)
+            cosines = scores[rows]
+        return [Neighbor(self.words[r], float(c)) for r, c in zip(rows, cosines, strict=True)]
 
     @cached_property
     def _inverse_lengths(self) -> np.ndarray:

@@ -7,9 +7,9 @@ from kbvec.knowledge.english import phrase_words
 from kbvec.layers.correction import Additions, Origin
 from kbvec.layers.three.evidence import Evidence
 from kbvec.layers.three.forms import Form
-from kbvec.layers.three.links import Links, links, scaled, strongest
+from kbvec.layers.three.links import Links, links, strongest
 from kbvec.layers.three.nodes import Nodes
-from kbvec.vectors.algebra import divide
+from kbvec.vectors.algebra import divide, scaled
 from kbvec.vectors.vocabulary import fold
 
 MOST_WORDS = 8

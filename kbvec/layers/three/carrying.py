@@ -5,10 +5,10 @@ from collections import defaultdict
 import numpy as np
 
 from kbvec.knowledge.morphology import stem
-from kbvec.layers.three.links import Links, links, scaled
+from kbvec.layers.three.links import Links, links
 from kbvec.layers.three.network import train_network
 from kbvec.progress import Progress
-from kbvec.vectors.algebra import blocks, dots, unit
+from kbvec.vectors.algebra import blocks, dots, scaled, unit
 from kbvec.vectors.search import nearby
 
 # Beside the network's 1: the weights of a word's linked neighbours, family and lemma.

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from kbvec.knowledge.english import FUNCTION_WORDS
-from kbvec.layers.three.links import Links, scaled
+from kbvec.layers.three.links import Links
 from kbvec.layers.three.nodes import Nodes
+from kbvec.vectors.algebra import scaled
 
 _ASIDE = re.compile(r"\(.*?\)")
 _TOKEN = re.compile(r"free (?:from|of)|[a-z]+(?:-[a-z]+)*")

@@ -8,8 +8,9 @@ from kbvec.knowledge.morphology import negated_words
 from kbvec.knowledge.relations import RELATIONS, Kind
 from kbvec.layers.three.definitions import definition_links
 from kbvec.layers.three.forms import Form
-from kbvec.layers.three.links import Links, links, scaled, shared, strongest, without
+from kbvec.layers.three.links import Links, links, shared, strongest, without
 from kbvec.layers.three.nodes import Nodes
+from kbvec.vectors.algebra import scaled
 
 # How hard an edge pulls its head towards its tail. These were chosen on the tuning sets.
 PULL_OF_KIND = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from kbvec.layers.three.evidence import Evidence
-from kbvec.layers.three.links import Links, scaled
+from kbvec.layers.three.links import Links
 from kbvec.progress import Progress
-from kbvec.vectors.algebra import unit
+from kbvec.vectors.algebra import scaled, unit
 from kbvec.vectors.store import Vectors
 
 # A word's links pull with about 1 in all. Beside that, its own vector holds it with ANCHOR,

@@ -5,6 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
+from kbvec.vectors.algebra import scaled
+
 Links: TypeAlias = sparse.csr_array
 
 
@@ -20,13 +22,6 @@ def without(matrix: Links, blocked: Links) -> Links:
     """`matrix` less its loops and the links that `blocked` has."""
     rest = (matrix - matrix.multiply(blocked > 0)).tocoo()
     return links(rest.row, rest.col, rest.data, matrix.shape[0])
-
-
-def scaled(matrix: Links, factors: np.ndarray) -> Links:
-    """Each row times its factor."""
-    matrix = Links(matrix)
-    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
-    return Links((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def shared(matrix: Links, power: float = 0.5) -> Links:
