@@ -55,6 +55,11 @@ def rerun(
         raise KbvecError(f"remove is {remove!r}. Choose {' or '.join(REMOVALS)}.")
     chosen = listed(benchmarks)
     knowledge = _less(model.require_graph().knowledge, chosen, remove)
+    if not len(knowledge):
+        raise KbvecError(
+            f"Without the test's {remove}, no edge of {model.name}'s knowledge base is left, so "
+            "there is nothing to build from. Use a test that also has other words."
+        )
     records = _scores(model, chosen, methods, knowledge=knowledge, corpus=corpus, progress=progress)
     return pd.DataFrame({"removed": remove} | record for record in records)
 
