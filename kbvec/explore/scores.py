@@ -1,6 +1,7 @@
 """Rows of results with their 95% intervals, from `evaluate`, `compare`, `audit` or `rerun`."""
 
 import math
+import textwrap
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -56,7 +57,7 @@ def _panels(
         low, high = (ends.min(), ends.max()) if len(ends) else (0, 1)
         margin = max(0.07 * (high - low), 0.01)
         scores = part.dropna(subset="score")
-        panels.append(_Panel(_short(title), scores, share, (low - margin, high + margin)))
+        panels.append(_Panel(title, scores, share, (low - margin, high + margin)))
     return [_short(stage_name(row)) for row in rows], panels
 
 
@@ -80,22 +81,25 @@ def score_plot(
     labels, panels = _panels(table, by, percent)
     left = 16 + 7 * max(map(len, labels))
     lines, columns = _grid(len(panels), (width - left) / 115)
-    gap = 14 / max(width - left, 100)
-    line = 27 * len(labels) + 62
+    gap = 20 / max(width - left, 115)
+    across_each = max(width - left, 115) / columns
+    wrapped = [textwrap.wrap(p.title, int(across_each / 7), break_on_hyphens=False) for p in panels]
+    above = 12 + 16 * max(map(len, wrapped))
+    line = above + 27 * len(labels) + 34
     data: list[Spec] = []
     layout: Spec = {}
     titles: list[Spec] = []
     for number, panel in enumerate(panels):
         down, across = divmod(number, columns)
         suffix = str(number + 1) if number else ""
-        top = 1 - (down + 28 / line) / lines
+        top = 1 - (down + above / line) / lines
         form = ".1%" if panel.percent else ".3f"
         layout[f"xaxis{suffix}"] = {
             "domain": [across / columns, (across + 1) / columns - gap * (across < columns - 1)],
             "anchor": f"y{suffix}",
-            "range": panel.span,
+            "range": list(panel.span),
             "tickformat": "~%" if panel.percent else "~f",
-            "nticks": 6,
+            "nticks": min(8, int(across_each / 32)),
             "tickangle": 0,
             "showgrid": True,
             "zeroline": False,
@@ -113,10 +117,9 @@ def score_plot(
             "zeroline": False,
             "fixedrange": True,
         }
-        room = int((width - left) / columns / 6.8)
-        title = panel.title if len(panel.title) <= room else panel.title[: room - 1] + "…"
+        title = "<br>".join(map(_plain, wrapped[number]))
         titles.append(
-            {"text": f"<b>{_plain(title)}</b>", "showarrow": False}
+            {"text": f"<b>{title}</b>", "showarrow": False, "align": "left"}
             | {"x": across / columns, "xref": "paper", "xanchor": "left"}
             | {"y": top, "yref": "paper", "yanchor": "bottom", "yshift": 3}
         )
@@ -146,7 +149,7 @@ def static_score_plot(
     width: float = PAGE_WIDTH,
 ) -> "StaticFigure":
     """`score_plot` in Matplotlib, `width` inches wide with 7-point labels."""
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
+    from matplotlib.ticker import MaxNLocator
 
     labels, panels = _panels(table, by, percent)
     lines, columns = _grid(len(panels), (width - 1) / 1.5)
@@ -157,13 +160,14 @@ def static_score_plot(
             color, marker = row_color(score.row), "o" if score.row in STAGE_COLORS else "D"
             axes.plot([score.low, score.high], [score.place] * 2, color=color, linewidth=1.4)
             axes.plot(score.score, score.place, marker, color=color, markersize=4)
-        axes.set(xlim=panel.span, ylim=(len(labels) - 0.5, -0.5))
-        axes.set_title(panel.title, loc="left", size=7.5, weight="bold", parse_math=False)
+        axes.set(facecolor=(FAINT, 0.12), xlim=panel.span, ylim=(len(labels) - 0.5, -0.5))
+        title = textwrap.fill(panel.title, int(16 * (width - 1) / columns), break_on_hyphens=False)
+        axes.set_title(title, loc="left", size=7.5, weight="bold", parse_math=False)
         axes.set_yticks(range(len(labels)), labels, parse_math=False)
         axes.tick_params(labelsize=7, length=0, labelleft=number % columns == 0)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         if panel.percent:
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         axes.grid(axis="x", color=FAINT, alpha=0.35, linewidth=0.5)
         axes.spines[:].set_visible(False)
     return figure

@@ -14,7 +14,7 @@ from kbvec.jobs.job import Job
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.model.folder import MANIFEST, check_claimable
 from kbvec.ui import address, build_preview, registry
-from kbvec.ui.build_jobs import launch, warn
+from kbvec.ui.build_jobs import launch, start_button, warn
 from kbvec.ui.build_sources import is_ready, offer_fetch, pick
 from kbvec.ui.reproduce import reproduce
 from kbvec.ui.text import tag
@@ -238,9 +238,7 @@ def form(job: Job) -> None:
         name = name.strip() or suggestion
         command = [*plan.command, "--out", str(registry.BUILT / name)]
         fault = name_fault(name)
-        pressed = st.button(
-            "Start", icon=":material/play_arrow:", type="primary", disabled=bool(plan.missing)
-        )
+        pressed = start_button("Start", job, type="primary", disabled=bool(plan.missing))
         if plan.missing:
             st.html(tag("p.kb-note", plan.missing, style="margin-bottom:.55rem"))
     if fault:

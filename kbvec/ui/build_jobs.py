@@ -1,6 +1,8 @@
 """Background jobs on a page: their progress, their end, and the button that starts one."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -35,7 +37,15 @@ def warn(fault: object) -> None:
 
 def list_notices(notices: Sequence[str]) -> None:
     if notices:
-        st.html(tag("div", [tag("p.kb-note", "ⓘ ", as_uploaded(each)) for each in notices[:20]]))
+        st.html(tag("div", [tag("p.kb-note", as_uploaded(each)) for each in notices[:20]]))
+
+
+def start_button(label: str, job: Job, **options: Any) -> bool:
+    """A button whose press outlives a run that is cut short before it gets here."""
+    key = f"start-{job.folder.name}"
+    note = partial(st.session_state.update, pressed=key)
+    st.button(label, icon=":material/play_arrow:", key=key, on_click=note, **options)
+    return st.session_state.get("pressed") == key and bool(st.session_state.pop("pressed"))
 
 
 def launch(job: Job, words: Sequence[str], saves: str | None = None) -> None:
@@ -55,7 +65,10 @@ def follow(job: Job) -> None:
     share, text = 0.0, "Starting…"
     if steps:
         step = steps[-1]
-        share, text = step.share, f"{step.name} · {step.share:.0%}"
+        share, text = (
+            step.share,
+            f"{step.name} · {step.share:.0%}" if step.done else f"{step.name}…",
+        )
         if step.seconds_left is not None:
             text += f" · about {duration(step.seconds_left)} left in this step"
         elif step.share == 1:
@@ -86,6 +99,6 @@ def on_request(job: Job, label: str, words: Sequence[str], saves: str | None = N
         follow(job)
     elif state != State.DONE:
         report_stop(job)
-        if st.button(label, icon=":material/play_arrow:", key=f"start-{job.folder.name}"):
+        if start_button(label, job):
             launch(job, words, saves)
     return state == State.DONE

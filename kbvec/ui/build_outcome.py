@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from kbvec.errors import KbvecError
 from kbvec.jobs.job import Job, State
 from kbvec.ui import address, registry
 from kbvec.ui.build_jobs import duration, follow, list_notices, report_stop
@@ -34,9 +35,11 @@ def ended(job: Job) -> None:
     if job.state != State.DONE:
         return
     names = {folder: name for name, folder in registry.folders().items()}
-    if (name := names.get(_folder(job).resolve())) is None:
+    try:
+        name = names[_folder(job).resolve()]
+        model = registry.model(name)
+    except (KeyError, KbvecError):  # It has been removed or damaged since.
         return
-    model = registry.model(name)
     size = f"{len(model.base):,} words × {model.base.dim} dimensions"
     with st.container(border=True):
         note = f"{size}, built in {duration(job.seconds)} and saved in {_folder(job)}."

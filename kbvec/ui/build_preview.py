@@ -90,7 +90,7 @@ def read_corpus(
         "Commonest": ", ".join(words[:12]),
         "Rarest kept": ", ".join(words[-8:]),
     }
-    rows = [tag("tr", tag("th.whole", name), tag("td", text)) for name, text in facts.items()]
+    rows = [tag("tr", tag("td.whole.muted", name), tag("td", text)) for name, text in facts.items()]
     size = f"{corpus.tokens:,} tokens, and {len(words):,} words seen {min_count} times or more"
     return Words(Vocabulary(words), join(tag("b", size), table([], rows)))
 

@@ -101,6 +101,7 @@ def pick(
                     "Or pick one",
                     [*names, *listed],
                     None,
+                    placeholder="A model or a download" if names else "A download",
                     format_func=lambda n: f"{n} · {_terms(listed[n])}" if n in listed else n,
                     key=f"{key}-listed",
                     on_change=take,

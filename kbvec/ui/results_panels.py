@@ -109,7 +109,7 @@ def leakage(study: Study, width: int) -> None:
 def paper(study: Study, width: int) -> None:
     note = (
         "Table 2 of He, Zhou, Zhang and Feng (2018), from 11 GB of Wikipedia with WordNet and "
-        f"ConceptNet. It gives no intervals or coverage. {IQ_SYNONYM} is the paper's own set of "
+        f"ConceptNet. {IQ_SYNONYM} is the paper's own set of "
         f"questions: a score on {IQ_STYLE} comes from another test, and cannot be set against it."
     )
     st.html(heading("Published figures, not measured here", note))

@@ -34,14 +34,16 @@ def interval_text(benchmark: Benchmark, low: float, high: float, *, signed: bool
 def _cell(benchmark: Benchmark, score: dict[str, Any]) -> Html:
     notes = [interval_text(benchmark, score["low"], score["high"])]
     notes.append(f"covers {score['covered']:,} of {score['total']:,}")
-    if score.get("common", score["total"]) < score["total"]:
-        notes.append(f"alone {score_text(benchmark, score['own_score'])}")
+    shown = score_text(benchmark, score["score"])
+    if (alone := score_text(benchmark, score.get("own_score", score["score"]))) != shown:
+        notes.append(f"alone {alone}")
     tuned = score.get("tuned_on")
     return tag(
         "td.number",
-        tag("b", score_text(benchmark, score["score"])),
+        tag("b", shown),
         [tag("small", note) for note in notes],
         tag("small", tag("span.bad", f"tuned on {tuned:,} of these items")) if tuned else None,
+        style="vertical-align:top",
     )
 
 

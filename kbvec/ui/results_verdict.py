@@ -81,6 +81,8 @@ def _rebuilt(reruns: pd.DataFrame, stage: str, benchmark: Benchmark) -> Answer:
     )
     if strict := found.get(("words", stage)):
         reason += f"; {score_text(benchmark, strict.score)} without any link to its words"
+    if ours.covered != base.covered:
+        reason += f". It covers {ours.covered:,} items, and Base {base.covered:,}"
     return Answer(word, reason + ".")
 
 

@@ -70,7 +70,7 @@ def test_a_build_can_be_followed_from_its_name_alone(job):
     assert ended(again) == State.DONE
     assert len(kbvec.load("models/mine").stages) == 4
     assert {"Layer I", "Saving"} <= {step.name for step in again.steps}
-    assert any("80 of 80 terms" in notice for notice in again.notices)
+    assert any("100 of 100 terms" in notice for notice in again.notices)
     again.forget()
     assert job.state == State.NEW
 

@@ -6,12 +6,13 @@ from tests.explore.small_models import random_vectors
 
 WORDS = [f"w{a}{b}" for a in "abcdefghijkl" for b in "abcdefghij"]
 SYNONYMS = list(zip(WORDS[:80:2], WORDS[1:80:2], strict=True))
+UNTESTED = list(zip(WORDS[100::2], WORDS[101::2], strict=True))
 
 
 def write_inputs(folder):
     """The pairs rate the synonyms high and other pairs low, so the thesaurus holds the test."""
     random_vectors(0, WORDS).save(folder / "tiny.txt")
-    edges = [f"{a},synonym,{b}" for a, b in SYNONYMS]
+    edges = [f"{a},synonym,{b}" for a, b in SYNONYMS + UNTESTED]
     (folder / "terms.csv").write_text("\n".join(["head,relation,tail", *edges]))
     (folder / "odd.csv").write_text("\n".join(["head,relation,tail", *edges, "waa,treats,wkk"]))
     noise = iter(np.random.default_rng(0).random(100))

@@ -1,0 +1,179 @@
+import json
+import math
+import re
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import kbvec
+from kbvec.cli import main
+from kbvec.evaluation.items import fingerprints
+from kbvec.evaluation.outcome import Difference
+from kbvec.files.locations import ROOT
+from kbvec.ui import results_controls
+from kbvec.ui.results_verdict import in_words
+from tests.explore.small_models import base_model, full_model
+from tests.jobs.test_jobs import until
+from tests.jobs.tiny_inputs import write_inputs
+from tests.ui import test_pages
+
+address, start = test_pages.address, test_pages.start
+TABS = ["Scores", "Paired test", "Leakage", "Built again", "Parts of speech", "Published"]
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    return write_inputs(tmp_path_factory.mktemp("inputs"))
+
+
+@pytest.fixture(scope="module")
+def model(inputs):
+    return replace(kbvec.enhance(inputs / "tiny.txt", inputs / "terms.csv"), name="tiny")
+
+
+def show(chosen=None, **query):
+    app = test_pages.show("results", **query)
+    for key, paths in (chosen or {}).items():
+        app.session_state[f"{key}-chosen"] = list(map(str, paths))
+    return rerun(app) if chosen else app
+
+
+def rerun(app):
+    assert not app.run().exception
+    return app
+
+
+def text(app):
+    markup = " ".join(element.proto.body for element in app.main.get("html"))
+    return " ".join(re.sub(r"<[^>]*>", " ", markup).split())
+
+
+@pytest.mark.parametrize("small", [full_model(), base_model(["one"])], ids=["full", "base"])
+def test_every_tab_copes_with_a_model_that_lacks_the_benchmarks_words(start, small):
+    start(small)
+    for tab in TABS:
+        for benchmark in ("SimLex-999", "IQ-style 323 (model-written)"):
+            assert not show(tab=tab, benchmark=benchmark, baselines="true").warning
+
+
+def test_a_gain_that_is_only_the_thesaurus_is_not_called_more_than_look_up(start, model, inputs):
+    start(model, shared=False)
+    said = text(show({"pairs": [inputs / "rated.csv"]}, tab="Leakage"))
+    assert "Is it more than chance? Yes" in said
+    assert "Is it more than look-up? Unclear" in said
+    assert "links 40 of the 80 pairs directly" in said and "look-up alone" in said
+
+
+@pytest.mark.parametrize("tab", [tab for tab in TABS if tab != "Built again"])
+def test_the_command_and_the_python_give_the_same_numbers(start, model, inputs, tab, capsys):
+    start(model, shared=False)
+    chosen = {"pairs": [inputs / "rated.csv"], "against": [inputs / "tiny.txt"]}
+    app = show(chosen, tab=tab, baselines="true", gamma="2.5", second="retrofitting")
+    command, python = test_pages.reproduced(app)
+    names = {}
+    exec(python, names)
+    capsys.readouterr()
+    with pytest.raises(SystemExit, match="0"):
+        main([*shlex.split(command)[1:], "--json"])
+    printed = pd.DataFrame(json.loads(capsys.readouterr().out))
+    table, column = names["table"], "difference" if tab == "Paired test" else "score"
+    table = table[table.benchmark == "rated"] if "rated" in set(table.benchmark) else table
+    assert set(table.benchmark) <= set(printed.benchmark)
+    for value in table[column].dropna():
+        assert (printed[column] - value).abs().min() < 1e-6
+        assert tab == "Published" or f"{abs(value):.3f}" in text(app)
+
+
+def test_a_tuned_model_says_so(start, model, inputs):
+    tuned = fingerprints(kbvec.read_pairs(inputs / "rated.csv"))[:7]
+    start(replace(model, tuned_items=tuned), shared=False)
+    said = text(show({"pairs": [inputs / "rated.csv"]}, baselines="true"))
+    assert "The model was tuned on 7 of these items" in said
+
+
+def test_baselines_run_once_for_all_visitors_and_only_on_request(start, model, monkeypatch):
+    runs, real = [], results_controls.run_methods
+    monkeypatch.setattr(results_controls, "run_methods", lambda *a: runs.append(a) or real(*a))
+    start(model)
+    show()
+    assert not runs
+    for gamma in "12":
+        assert "counter-fitting" in text(show(baselines="true", gamma=gamma))
+    assert len(runs) == 1
+
+
+def test_stored_reruns_answer_the_third_question(start):
+    scores = {("pairs", "base"): 0.4, ("pairs", "layer3"): 0.6, ("words", "layer3"): 0.45}
+    reruns = tuple(
+        {"removed": removed, "row": row, "benchmark": "SimLex-999", "score": score}
+        | {"low": score - 0.05, "high": score + 0.05, "covered": 900, "total": 999}
+        for (removed, row), score in scores.items()
+    )
+    small = full_model()
+    start(replace(small, manifest=replace(small.manifest, reruns=reruns)))
+    said = text(show(tab="Built again"))
+    assert re.search(r"rebuild\? Yes 0\.600 against Base\S+ 0\.400.*; 0\.450", said)
+    assert "rebuild? Not tested" in text(show(benchmark="WordSim-353"))
+
+
+def test_reruns_seeds_and_the_holdout_run_as_jobs(start, model, inputs):
+    start(model, shared=False)
+    app = show({"pairs": [inputs / "rated.csv"]}, tab="Built again")
+    for label in ("twice", "seeds", "withheld"):
+        next(button for button in app.button if label in button.label).click()
+        until(lambda: not rerun(app).get("progress"))
+    assert not app.warning
+    said = text(app)
+    assert "rebuild? Unclear" in said
+    assert "Standard deviation" in said and "those with no shared synonym" in said
+
+
+def test_a_shared_page_takes_no_file_and_starts_no_job(start, model, inputs):
+    start(model, full_model())
+    app = show({"pairs": [inputs / "rated.csv"]}, tab="Built again", beside="small/../x")
+    assert not app.get("file_uploader") and not app.text_input and not app.main.button
+    assert "rated" not in app.selectbox(key="benchmark").options
+    assert "small layer3" in text(show(beside="small"))
+
+
+def test_broken_files_and_repeated_names_leave_the_page_usable(start, model, inputs, tmp_path):
+    start(model, shared=False)
+    for name, source in {"SimLex-999.csv": "rated.csv", "base.txt": "tiny.txt"}.items():
+        (tmp_path / name).write_bytes((inputs / source).read_bytes())
+    broken = inputs / "terms.csv"
+    app = show({"pairs": [broken, "SimLex-999.csv"], "against": [broken, "base.txt"]})
+    assert len(app.warning) == 2
+    assert "SimLex-999 (2)" in text(app) and "base (2)" in text(app)
+
+
+@pytest.mark.parametrize(
+    ("change", "finding", "reason"),
+    [
+        (Difference(0.1, 0.05, 0.15, 1e-5, 900), "A is better than B.", "less than 0.1%"),
+        (Difference(-0.1, -0.19, -0.01, 0.03, 90), "A is worse than B.", "3.0%"),
+        (Difference(0.1, -0.1, 0.3, 0.4, 20), "This test cannot tell A from B.", "40%"),
+        (Difference(*[math.nan] * 4, 2), "There is too little to test.", "2 pairs"),
+    ],
+)
+def test_a_paired_test_in_words(change, finding, reason):
+    said = in_words("A", "B", kbvec.simlex(), change)
+    assert said[0] == finding and reason in said[1]
+
+
+def test_the_first_view_of_either_page_loads_nothing_heavy(start):
+    start(full_model(), shared=False)
+    script = (
+        "import sys; from streamlit.testing.v1 import AppTest; from streamlit import config\n"
+        "config.set_option('server.address', '127.0.0.1')\n"
+        f"app = AppTest.from_file({str(ROOT / 'app.py')!r}, default_timeout=120)\n"
+        "for page in 'results', 'build':\n"
+        "    assert not app.switch_page(f'pages/{page}.py').run().exception\n"
+        "print(*sys.modules)"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert b"kbvec.ui.build_form" in run.stdout
+    assert not re.findall(rb"\s(numba|gensim|sklearn|matplotlib)\s", run.stdout)
