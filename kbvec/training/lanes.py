@@ -85,6 +85,11 @@ class Vector:
             value = self.builder.select(beyond, bound, value)
         return Vector(self.builder, value)
 
+    def within(self, limit: float) -> Any:
+        """An emitted integer with a bit set for each lane that is within ±`limit`."""
+        inside = self.builder.fcmp_ordered("<", (self * self).value, self._operand(limit**2))
+        return self.builder.zext(self.builder.bitcast(inside, ir.IntType(LANES)), _ADDRESS)
+
     def only(self, bits: Any) -> "Vector":
         """Zero in the lanes whose bit is clear in the emitted integer `bits`."""
         builder = self.builder

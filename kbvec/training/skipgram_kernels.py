@@ -20,6 +20,12 @@ from kbvec.training.sampling import advance, below, draw
 TILE = 6
 # So many words in a row share one random reach, which lets the processor predict the loops.
 REACH_RUN = 16
+# The inputs of one step all move an output before any sees the effect. If their rates add up to
+# much more than this, they overshoot and the vectors grow without bound.
+_BATCH_RATE = 0.4
+# As in gensim, a pair whose score is out of range is skipped, so that one overgrown vector cannot
+# pass its size on to every word that draws it as a negative.
+_LARGEST_SCORE = 9.94
 
 # Each half of a step prefetches `_STREAMS` rows of the plan, less one for each of its inputs, up to
 # so many tiles ahead. A steady trickle hides the memory's delay, whereas a burst would stall.
@@ -30,7 +36,7 @@ _TILE_BYTES = 8 * (TILE + 1)
 
 def _sigmoid(score: Vector) -> Vector:
     """(1 + tanh(score / 2)) / 2, by Lambert's continued fraction for tanh, to within 0.0001."""
-    half = (score * 0.5).clip(4.97)
+    half = (score * 0.5).clip(_LARGEST_SCORE / 2)
     square = half * half
     above = ((square + 378) * square + 17325) * square + 135135
     under = ((square * 56 + 6300) * square + 124740) * square + 270270
@@ -66,7 +72,8 @@ def _tile_functions(height: int) -> tuple[Any, Any]:
                 for lane, dot in enumerate(dots):
                     dot.add(left[lane // TILE] * right[lane % TILE])
             labels = Vector.of(builder, 1).only(targets)
-            errors = labels - _sigmoid(lane_sums([dot.value for dot in dots]))
+            scores = lane_sums([dot.value for dot in dots])
+            errors = (labels - _sigmoid(scores)).only(scores.within(_LARGEST_SCORE))
             Row(builder, gradients)[0] = (errors * Vector.of(builder, rate)).only(active)
 
         return types.void(*[address] * 6, types.float32, address), emit
@@ -231,6 +238,7 @@ def train_lines(
     outputs = cursor = np.int64(plan.ctypes.data)
     vectors, slope = table.shape[2] // LANES, (rates[1] - rates[0]) / max(len(words), 1)
     state, bits = advance(state)
+    batch = 2 * max(1, int(_BATCH_RATE / 2 / rates[0]))
     start, reach = 0, 1 + below(bits, window)
     for end in ends:
         for centre in range(start, end):
@@ -244,9 +252,11 @@ def train_lines(
             rate = np.float32(rates[0] + slope * centre)
             for tile in range(plan.shape[1]):
                 lanes = active[centre, tile]
-                cursor = _step(
-                    inputs, count, outputs, lanes, tile == 0, vectors, room, rate, cursor
-                )
+                for done in range(0, count, batch):
+                    some, size = inputs + 8 * done, min(batch, count - done)
+                    cursor = _step(
+                        some, size, outputs, lanes, tile == 0, vectors, room, rate, cursor
+                    )
                 outputs += _TILE_BYTES
         start = end
 

@@ -8,7 +8,8 @@ from kbvec.training.lanes import LANES, aligned_zeros, padded
 
 def plain_step(table, inputs, outputs, labels, rate):
     left, right = table[0, inputs], table[1, outputs]
-    gradients = rate * (labels - expit(left @ right.T))
+    scores = left @ right.T
+    gradients = rate * (labels - expit(scores)) * (np.abs(scores) < 9.94)
     np.add.at(table[0], inputs, gradients @ right)
     np.add.at(table[1], outputs, gradients.T @ left)
 

@@ -17,6 +17,7 @@ from kbvec.training import (
     train_pairs,
     train_skipgram,
 )
+from tests import toys
 
 SETTINGS = {
     "skipgram": SkipGramSettings(dim=21, epochs=4, sample=0),
@@ -183,3 +184,12 @@ def test_settings_and_the_rule_load_without_numba():
         subprocess.run([sys.executable, "-c", script + "exit('numba' in sys.modules)"]).returncode
         == 0
     )
+
+
+@pytest.mark.parametrize("window", [5, 10, 30])
+def test_a_long_run_of_a_few_words_does_not_blow_the_vectors_up(window):
+    markup = [["rft", "urlencode", "rft", "info"] * 2000] * 3
+    corpus = prepare_corpus(toys.sentences(8000) + markup)
+    settings = SkipGramSettings(dim=50, window=window, sample=0)
+    trained = train_skipgram(corpus, corpus.vocabulary(1), settings, threads=1)
+    assert np.linalg.norm([trained.input, trained.output], axis=-1).max() < 15
