@@ -3,6 +3,7 @@
 python -m recipes.wordnet NLTK_DATA/corpora/wordnet
 """
 
+import re
 import shutil
 import warnings
 from collections import defaultdict
@@ -58,6 +59,11 @@ def part_of_speech(synset: Any) -> str:
     return synset.pos().replace("s", "a")
 
 
+def definition(synset: Any) -> str:
+    """Without the empty clauses and authors' names that NLTK leaves of the quoted examples."""
+    return re.sub(r"[;:]\s*(?:-+\s*[A-Z][^;]*)?(?=;|$)", "", synset.definition()).strip()
+
+
 def priors(reader: EnglishReader, lemmas: list[Any]) -> list[float]:
     """(tagged count + 1 / sense number) for each lemma, over the highest for its term."""
     raw, highest = [], defaultdict[str, float](float)
@@ -93,7 +99,7 @@ def extract(folder: Path) -> KnowledgeBase:
     row = {(lemma.synset(), lemma.name()): i for i, (_, lemma) in enumerate(lemmas)}
     prior = priors(reader, [lemma for _, lemma in lemmas])
     senses = [
-        (lemma.name(), concept, part_of_speech(lemma.synset()), lemma.synset().definition(), share)
+        (lemma.name(), concept, part_of_speech(lemma.synset()), definition(lemma.synset()), share)
         for (concept, lemma), share in zip(lemmas, prior, strict=True)
     ]
     edges = sorted(

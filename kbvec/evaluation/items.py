@@ -94,6 +94,7 @@ Benchmark = Pairs | Questions
 
 
 def fingerprints(benchmark: Benchmark) -> np.ndarray:
-    """A uint64 for each item, the same whatever its file, case or word order."""
-    texts = ("\t".join(sorted(map(fold, pair))).encode() for pair in benchmark.tested)
+    """A uint64 for each pair or question, the same whatever its file, case or word order."""
+    kind = "pair" if isinstance(benchmark, Pairs) else "question"
+    texts = ("\t".join([kind, *sorted(map(fold, pair))]).encode() for pair in benchmark.tested)
     return np.frombuffer(b"".join(hashlib.sha256(text).digest()[:8] for text in texts), "<u8")

@@ -7,7 +7,6 @@ and of its common words, and its correction. A `Blend` holds what does not depen
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -127,11 +126,14 @@ class Blend:
         """Each corpus word's parts' dot products with each other: parts × parts × words."""
         if self.added:
             return self.corpus.gram
-        stored = self.stored
-        gram = np.zeros((2 + len(stored), 2 + len(stored), len(self.layer1)), np.float32)
+        size, words = 2 + len(self.stored), len(self.layer1)
+        gram = np.zeros((size, size, words), np.float32)
         # Most of a large vocabulary has no related words, and so only its stored parts.
-        for (p, left), (q, right) in product(zip((0, 3), stored, strict=False), repeat=2):
-            gram[p, q] = gram[q, p] if q < p else dots(left.matrix, right.matrix)
+        gram[0, 0] = self.layer1.lengths**2
+        if self.shift is not None:
+            gram[3, 3] = self.shift.lengths**2
+            across = [dots(self.layer1.rows(b), self.shift.rows(b)) for b in blocks(words, 512)]
+            gram[0, 3] = gram[3, 0] = np.concatenate(across)
         linked = np.flatnonzero(self.counts.any(axis=0))
         for block in blocks(len(linked), 1024):
             parts = self.parts(linked[block])

@@ -1,10 +1,14 @@
 """Vectors stored as int8 with one scale a row: a quarter of the size, cosines within 0.002."""
 
+from functools import cached_property
+
 import numpy as np
 
-from kbvec.vectors.algebra import divide, dots
+from kbvec.vectors.algebra import blocks, divide, dots
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
+
+_DECODED_AT_ONCE = 2048
 
 
 def quantize(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -28,3 +32,14 @@ class QuantizedVectors(Vectors):
 
     def rows(self, indices: np.ndarray) -> np.ndarray:
         return self._codes[indices] * self._scales[indices, None]
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.concatenate([np.linalg.norm(self.rows(b), axis=1) for b in blocks(len(self))])
+
+    def products(self, queries: np.ndarray) -> np.ndarray:
+        parts = [
+            queries @ self._codes[start : start + _DECODED_AT_ONCE].T.astype(np.float32)
+            for start in range(0, len(self), _DECODED_AT_ONCE)
+        ]
+        return np.concatenate(parts, axis=-1) * self._scales

@@ -12,7 +12,7 @@ from kbvec.vectors.algebra import blocks, dots, scaled, unit
 from kbvec.vectors.search import nearby
 
 # Beside the network's 1: the weights of a word's linked neighbours, family and lemma.
-NEIGHBORS, FAMILY, LEMMA = 0.6, 1.0, 3.0
+NEIGHBORS, FAMILY, LEMMA = 0.45, 2.0, 4.0
 NEIGHBOR_COUNT, SHARPNESS = 12, 12.0
 # A neighbour at this cosine counts as much as having none, and a relative below it is not one.
 NEAR, RELATIVE = 0.3, 0.2

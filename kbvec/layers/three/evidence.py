@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kbvec.knowledge.morphology import negated_words
-from kbvec.knowledge.relations import RELATIONS, Kind
+from kbvec.knowledge.relations import RELATIONS, Kind, of_kind
 from kbvec.layers.three.definitions import definition_links
 from kbvec.layers.three.forms import Form
 from kbvec.layers.three.links import Links, links, shared, strongest, without
@@ -49,11 +49,18 @@ class _Edges:
         self._senses = knowledge.column("head"), knowledge.column("tail")
         self._nodes, self._priors = nodes.of_sense, knowledge.column("prior")
         self._codes, self.relations = knowledge.labels("relation")
-        # Sources weigh on scales of their own, so an edge is compared with its source's median.
-        self._weights, sources = knowledge.column("weight").copy(), knowledge.labels("source")[0]
-        for source in np.unique(sources):
-            self._weights[sources == source] /= np.median(self._weights[sources == source])
-        self._weights = np.sqrt(self._weights.clip(1 / 16, 4))
+        self._weights = np.empty(len(knowledge), np.float32)
+        sources, given = knowledge.labels("source")[0], knowledge.column("weight")
+        opposite = knowledge.mask("relation", of_kind(Kind.OPPOSITE))
+        for source in np.flatnonzero(np.bincount(sources)):
+            own = sources == source
+            # Sources weigh on scales of their own, so an edge is compared with its source's median.
+            relative = given[own] / np.median(given[own])
+            self._weights[own] = np.minimum(relative, np.sqrt(relative.clip(max=4))).clip(0.05)
+            # A sense with many opposites has loose ones, such as arm and leg in ConceptNet.
+            heads, tails = (senses[own & opposite] for senses in self._senses)
+            many = np.sqrt(np.bincount(heads)[heads] * np.bincount(tails)[tails])
+            self._weights[own & opposite] /= many
 
     def weighed(self, factors: dict[str, float], *, backward: bool = False) -> Links:
         factor = np.array([factors.get(name, 0) for name in self.relations], np.float32)[
