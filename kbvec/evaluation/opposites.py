@@ -46,7 +46,7 @@ def withhold_antonyms(
         head, tail = head_senses[edge], tail_senses[edge]
         answer = graph.rows[tail]
         satellites = random.permutation(tail_senses[similar[head_senses[similar] == head]])[:1]
-        for questions, senses in zip(asked, ([head], satellites), strict=True):
+        for questions, senses in zip(asked, (np.array([head]), satellites), strict=True):
             for keyword in graph.rows[senses]:
                 drawn = random.choice(pools[pos[tail]], _DISTRACTORS + 2, replace=False)
                 rows = [answer, *[r for r in drawn if r not in (keyword, answer)][:_DISTRACTORS]]

@@ -22,19 +22,19 @@ Spec = dict[str, Any]
 _FONT = 12
 _CLEAR = "rgba(0,0,0,0)"
 _RULE = "rgba(128,136,150,0.3)"
-_WASH = "rgba(128,136,150,0.08)"
+WASH = "rgba(128,136,150,0.08)"
 _TITLE, _LEGEND, _GAP, _AXIS_ROOM = 30, 34, 12, 48
 # Plotly labels every second or third step of a narrow slider, and the stages must be among them.
 _STEPS_A_STAGE = 6
 _ACCENT = ROLE_MARKS["keyword"].color
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """Plotly reads tags in text, and formulas between dollar signs."""
     return escape(text, quote=False).replace("$", "&#36;")
 
 
-def _figure(data: list[Spec], layout: Spec, frames: Sequence[Spec] = ()) -> "Figure":
+def plotly_figure(data: list[Spec], layout: Spec, frames: Sequence[Spec] = ()) -> "Figure":
     from plotly.graph_objects import Figure
 
     shared: Spec = {"hovermode": "closest", "paper_bgcolor": _CLEAR, "plot_bgcolor": _CLEAR}
@@ -72,7 +72,10 @@ def _points(word_map: WordMap, layout: np.ndarray, *, legend: bool) -> list[Spec
         if chosen := [i for i, each in enumerate(word_map.roles) if each == role]:
             marker = {"color": mark.color, "symbol": mark.symbol, "size": mark.size}
             trace = _scatter(layout[chosen], "markers", marker=marker, customdata=chosen)
-            trace |= {"hoverinfo": "text", "hovertext": [_plain(word_map.words[i]) for i in chosen]}
+            trace |= {
+                "hoverinfo": "text",
+                "hovertext": [plain_text(word_map.words[i]) for i in chosen],
+            }
             trace |= {"name": role, "legendgroup": role, "legendrank": rank, "showlegend": legend}
             traces.append(trace)
     return traces[::-1]
@@ -85,7 +88,7 @@ def _labels(word_map: WordMap, stage: int, frame: Frame, reach: int) -> list[Spe
     anchors, texts, positions = layout.copy(), [" "] * len(layout), ["top center"] * len(layout)
     moved = []
     for label in label_stage(word_map, stage, frame, _FONT, reach=reach):
-        word, (across, up) = _plain(word_map.words[label.point]), label.side
+        word, (across, up) = plain_text(word_map.words[label.point]), label.side
         anchors[label.point] = label.anchor
         texts[label.point] = f'<b style="color:{_ACCENT}">{word}</b>' if label.bold else word
         vertical, horizontal = ("middle", "top", "bottom")[up], ("center", "right", "left")[across]
@@ -104,7 +107,7 @@ def _axes(word_map: WordMap, frame: Frame, suffix: str = "") -> tuple[Spec, Spec
     box |= {"zerolinecolor": _RULE, "automargin": False}
     x, y = (box | {"range": [frame.low[i].item(), frame.high[i].item()]} for i in (0, 1))
     for axis, title in zip((x, y), word_map.axes or (), strict=False):
-        axis["title"] = {"text": _plain(title), "standoff": 4, "font": {"size": _FONT + 1}}
+        axis["title"] = {"text": plain_text(title), "standoff": 4, "font": {"size": _FONT + 1}}
     if suffix:
         x["matches"], y["matches"] = "x", "y"
     elif word_map.stretch == 1:
@@ -124,7 +127,7 @@ def map_panels(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> 
     panel_width, panel_height = frame.size.tolist()
     cell_width, cell_height = panel_width + pad + _GAP, panel_height + _TITLE + pad + 4
     height = math.ceil(len(word_map.stages) / columns) * cell_height
-    layout: Spec = {"height": round(height + _LEGEND), "annotations": [], "plot_bgcolor": _WASH}
+    layout: Spec = {"height": round(height + _LEGEND), "annotations": [], "plot_bgcolor": WASH}
     layout |= {"margin": {"l": 0, "r": 0, "t": 0, "b": _LEGEND, "pad": 0}, "legend": _legend(0)}
     data = []
     for i, color in enumerate(stage_colors(word_map.stages)):
@@ -134,9 +137,8 @@ def map_panels(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> 
         x["domain"] = [left / width, min(1, (left + panel_width) / width)]
         y["domain"] = [(top - panel_height) / height, top / height]
         layout |= {f"xaxis{suffix}": x, f"yaxis{suffix}": y}
-        title = (
-            f'<span style="color:{color}">●</span> <b>{_plain(stage_name(word_map.stages[i]))}</b>'
-        )
+        name = plain_text(stage_name(word_map.stages[i]))
+        title = f'<span style="color:{color}">●</span> <b>{name}</b>'
         layout["annotations"].append(
             {"text": title, "showarrow": False, "font": {"size": 14}, "yshift": 4, "opacity": 1}
             | {"x": left / width, "xref": "paper", "xanchor": "left"}
@@ -146,7 +148,7 @@ def map_panels(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> 
         traces = [*(_edges(word_map, points) if edges else []), lines, text]
         traces += _points(word_map, points, legend=i == 0)
         data += [trace | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in traces]
-    return _figure(data, layout)
+    return plotly_figure(data, layout)
 
 
 def map_animation(word_map: WordMap, *, edges: bool = False, width: int = 1000) -> "Figure":
@@ -163,10 +165,12 @@ def map_animation(word_map: WordMap, *, edges: bool = False, width: int = 1000) 
         for i, moment in enumerate(moments)
     ]
     x, y = _axes(word_map, frame)
-    layout = {"xaxis": x, "yaxis": y, "height": 430 + _LEGEND + 76 + pad, "plot_bgcolor": _WASH}
+    layout = {"xaxis": x, "yaxis": y, "height": 430 + _LEGEND + 76 + pad, "plot_bgcolor": WASH}
     layout |= {"margin": {"l": 1 + pad, "r": 1, "t": _LEGEND, "b": 76 + pad}}
     layout |= {"legend": _legend(1.01) | {"yanchor": "bottom"}}
-    return _figure(moments[-1], layout | (_player(word_map, times, pad) if last else {}), frames)
+    return plotly_figure(
+        moments[-1], layout | (_player(word_map, times, pad) if last else {}), frames
+    )
 
 
 def _moment(word_map: WordMap, time: float, text: Spec, edges: bool) -> list[Spec]:
@@ -188,7 +192,7 @@ def _player(word_map: WordMap, times: np.ndarray, pad: int) -> Spec:
         frame = {"duration": duration, "redraw": False}
         return {"mode": "immediate", "frame": frame, "transition": transition}
 
-    names = [_plain(stage_name(stage)) for stage in word_map.stages]
+    names = [plain_text(stage_name(stage)) for stage in word_map.stages]
     steps = [
         {"method": "animate", "args": [[str(i)], pace(0)], "value": str(i)}
         | {"label": "" if i % _STEPS_A_STAGE else names[round(time)]}
@@ -220,11 +224,11 @@ def rating_scatter(outcome: Outcome, stage: str = "base") -> "Figure":
     points = np.column_stack([pairs.ratings[known], outcome.cosines[known]])
     marker = {"color": stage_colors([stage])[0], "size": 5, "opacity": 0.6}
     trace = _scatter(points, "markers", marker=marker, hoverinfo="all")
-    trace["text"] = [_plain(f"{pairs.items[i].first} – {pairs.items[i].second}") for i in known]
+    trace["text"] = [plain_text(f"{pairs.items[i].first} – {pairs.items[i].second}") for i in known]
     trace["hovertemplate"] = "<b>%{text}</b><br>rating %{x:.3~g}, cosine %{y:.2f}<extra></extra>"
     # A steady axis lets the eye see the points move when a slider does.
     lowest = min(-0.25, math.floor(4 * points[:, 1].min(initial=0)) / 4)
     x = {"title": {"text": "Human rating"}, "zeroline": False}
     y = {"title": {"text": "Cosine"}, "range": [lowest, 1.04]}
     margin = {"l": 50, "r": 4, "t": 6, "b": 44}
-    return _figure([trace], {"xaxis": x, "yaxis": y, "height": 310, "margin": margin})
+    return plotly_figure([trace], {"xaxis": x, "yaxis": y, "height": 310, "margin": margin})

@@ -9,10 +9,9 @@ import pandas as pd
 
 from kbvec.evaluation.leakage import LOOK_UP
 from kbvec.evaluation.standard import IQ_STYLE, IQ_STYLE_DEV, IQ_SYNONYM
-from kbvec.explore.interactive import _WASH, Spec, _figure, _plain
+from kbvec.explore.interactive import WASH, Spec, plain_text, plotly_figure
 from kbvec.explore.palette import FAINT, GOOD, ROLE_MARKS, STAGE_COLORS, stage_name
-from kbvec.explore.static import PAGE_WIDTH
-from kbvec.explore.static import _figure as _static_figure
+from kbvec.explore.static import PAGE_WIDTH, blank_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as StaticFigure
@@ -110,14 +109,14 @@ def score_plot(
             "anchor": f"x{suffix}",
             "range": [len(labels) - 0.5, -0.5],
             "tickvals": list(range(len(labels))),
-            "ticktext": [_plain(label) for label in labels],
+            "ticktext": [plain_text(label) for label in labels],
             "showticklabels": not across,
             "ticklabelstandoff": 6,
             "showgrid": False,
             "zeroline": False,
             "fixedrange": True,
         }
-        title = "<br>".join(map(_plain, wrapped[number]))
+        title = "<br>".join(map(plain_text, wrapped[number]))
         titles.append(
             {"text": f"<b>{title}</b>", "showarrow": False, "align": "left"}
             | {"x": across / columns, "xref": "paper", "xanchor": "left"}
@@ -137,8 +136,8 @@ def score_plot(
                 | {"hovertext": f"{score.score:{form}} (95%: {bounds})"},
             ]
     frame: Spec = {"height": lines * line, "margin": {"l": left, "r": 0, "t": 0, "b": 0, "pad": 0}}
-    frame |= {"annotations": titles, "showlegend": False, "plot_bgcolor": _WASH}
-    return _figure(data, layout | frame)
+    frame |= {"annotations": titles, "showlegend": False, "plot_bgcolor": WASH}
+    return plotly_figure(data, layout | frame)
 
 
 def static_score_plot(
@@ -153,7 +152,7 @@ def static_score_plot(
 
     labels, panels = _panels(table, by, percent)
     lines, columns = _grid(len(panels), (width - 1) / 1.5)
-    figure = _static_figure(width, lines * (0.19 * len(labels) + 0.5), layout="constrained")
+    figure = blank_figure(width, lines * (0.19 * len(labels) + 0.5), layout="constrained")
     for number, panel in enumerate(panels):
         axes = figure.add_subplot(lines, columns, number + 1)
         for score in panel.scores.itertuples():

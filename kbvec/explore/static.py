@@ -23,7 +23,7 @@ _FONT = 7
 _saving = Lock()
 
 
-def _figure(width: float, height: float, **options: Any) -> "Figure":
+def blank_figure(width: float, height: float, **options: Any) -> "Figure":
     from matplotlib.figure import Figure
 
     class ShownFigure(Figure):
@@ -46,7 +46,7 @@ def static_map(word_map: WordMap, *, edges: bool = False, width: float = PAGE_WI
     frame = shared_frame(word_map.layouts, frame.size[0], panel_height, word_map.stretch)
     cell_width, cell_height = frame.size + np.array([pad + 4, pad + 16])
     size = np.array([72 * width, rows * cell_height + 18])
-    figure = _figure(*size / 72)
+    figure = blank_figure(*size / 72)
     for i, color in enumerate(stage_colors(word_map.stages)):
         corner = (
             i % columns * cell_width + 2 + pad,
@@ -123,7 +123,7 @@ def static_heat_map(
     from matplotlib.colors import LinearSegmentedColormap
     from matplotlib.patches import Rectangle
 
-    figure = _figure(5.2, 2.9, layout="constrained")
+    figure = blank_figure(5.2, 2.9, layout="constrained")
     axes = figure.add_subplot()
     shades = LinearSegmentedColormap.from_list(stage, ["white", *stage_colors([stage])])
     axes.imshow(shading(grid), cmap=shades, vmin=0, vmax=1.15, origin="lower", aspect="auto")

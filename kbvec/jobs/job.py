@@ -51,7 +51,15 @@ class Job:
         `saves` names the file that `--out` writes, in the job's folder.
         """
         out = ["--out", str(self.folder / saves)] if saves else []
-        python = [sys.executable, "-P", "-X", "utf8", "-m", "kbvec.jobs", str(self.folder)]
+        python = [
+            sys.executable,
+            "-P",
+            "-X",
+            "utf8",
+            "-m",
+            "kbvec.cli.background",
+            str(self.folder),
+        ]
         with writing(self.folder), self._lock():
             if self._process():
                 return

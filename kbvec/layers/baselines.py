@@ -58,8 +58,8 @@ def counter_fit(
     terms = [(synonyms, 1), (close.maximum(close.T), 1), (antonyms * 0, -1)]
     heads, tails, goals = map(np.concatenate, zip(*(_entries(m) for m, _ in terms), strict=True))
     signs = np.concatenate([np.full(matrix.nnz, sign, np.float32) for matrix, sign in terms])
-    moving, ends = np.unique([heads, tails], return_inverse=True)
-    heads, tails = ends.reshape(2, -1)
+    moving, places = np.unique([heads, tails], return_inverse=True)
+    heads, tails = places.reshape(2, -1)
     current = result[moving]
     for _ in range(epochs if len(heads) else 0):
         now = np.concatenate(

@@ -15,9 +15,9 @@ Number = float | np.ndarray
 class Weights:
     """`v = γ (α Σ strong + Σ common) / (α n + m) + β v_i + δ d`."""
 
-    alpha: float = 4.0
+    alpha: float = 6.0
     beta: float = 1.0
-    gamma: float = 1.0
+    gamma: float = 0.75
     delta: float = 1.0
 
     def __post_init__(self) -> None:

@@ -119,11 +119,9 @@ def _read_vectors(paths: dict[str, Path], part: str, vocabulary: Vocabulary, nam
 
 
 def _read_model(name: str, record: dict[str, Any], paths: dict[str, Path]) -> Model:
-    manifest = Manifest(
-        **{key: record[key] for key in ("method", "seed", "settings", "sources")},
-        **{key: tuple(record[key]) for key in ("relations", "tuned_on", "reruns")},
-        weights=Weights(**record["weights"]),
-    )
+    values = {key: record[key] for key in ("method", "seed", "settings", "sources")}
+    values |= {key: tuple(record[key]) for key in ("relations", "tuned_on", "reruns")}
+    manifest = Manifest(weights=Weights(**record["weights"]), **values)
     vocabulary = Vocabulary(read_table(paths["words.parquet"])["word"].to_pylist())
     base = _read_vectors(paths, "base", vocabulary, name)
     layer1 = graph = correction = None

@@ -17,13 +17,13 @@ PULL_OF_KIND = {
     Kind.SAME: 1.0,
     Kind.FORM: 1.0,
     Kind.SIMILAR: 0.6,
-    Kind.BROADER: 0.4,
+    Kind.BROADER: 0.5,
     Kind.DERIVED: 0.5,
     Kind.ASSOCIATED: 0.02,
 }
 PULL_OF_RELATION = {"instance_hypernym": 0.2, "entails": 0.15, "attribute": 0.1, "related_to": 0.05}
 # A sense's prior counts to these powers, at the edge's head and at its tail.
-HEAD_SENSE, TAIL_SENSE = 0.25, 0.15
+HEAD_SENSE, TAIL_SENSE = 0.35, 0.2
 # A one-way edge also pulls its tail, less so the more heads that tail has.
 BACKWARD, BACKWARD_SHARING = 0.8, 0.3
 DEFINITION, DEFINED = 0.15, 0.3

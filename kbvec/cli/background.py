@@ -1,4 +1,4 @@
-"""The background process: `python -m kbvec.jobs FOLDER ARGUMENT...` runs `kbvec ARGUMENT...`."""
+"""A job of the app: `python -m kbvec.cli.background FOLDER ARGUMENT...` runs a command."""
 
 import signal
 import sys
