@@ -12,11 +12,16 @@ from scipy import sparse
 from kbvec.errors import KbvecError, announce
 from kbvec.evaluation.recovery import TooFewPairs, new_neighbors, recovery, thesaurus_sources
 from kbvec.files.atomic import atomic_file
+from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.graph import Graph
+from kbvec.knowledge.morphology import british_spelling, inflections, parts_of_speech
 from kbvec.knowledge.relations import Kind, of_kind
+from kbvec.knowledge.wordnet import wordnet
 from kbvec.layers.three.nodes import gather_nodes
 from kbvec.model.stages import Model
 from kbvec.progress import Progress, silent
+from kbvec.vectors.store import Vectors
+from kbvec.vectors.vocabulary import Vocabulary, is_acronym
 
 _LEVELS_UP = 4
 
@@ -57,25 +62,87 @@ def _escaped(term: str) -> str:
     return re.sub(r"[\\,=#]", r"\\\g<0>", " ".join(term.replace("_", " ").split()))
 
 
+def _forms(vocabulary: Vocabulary) -> sparse.csr_array:
+    """A one, both ways, between each word and its inflections and its British spelling."""
+    pairs = [
+        (row, vocabulary.index[form])
+        for row, word in enumerate(vocabulary.words)
+        if (lemma := word.lower()) in parts_of_speech() and not is_acronym(word)
+        for form in (*inflections(lemma), british_spelling(lemma))
+        if form in vocabulary.index
+    ]
+    ends = np.array(pairs, np.int64).reshape(-1, 2).T
+    forms = sparse.csr_array((np.ones(len(pairs)), tuple(ends)), shape=(len(vocabulary),) * 2)
+    return forms + forms.T
+
+
 def _unsuitable(
-    graph: Graph, same: sparse.csr_array, terms: np.ndarray, found: np.ndarray
+    graph: Graph,
+    vocabulary: Vocabulary,
+    same: sparse.csr_array,
+    terms: np.ndarray,
+    found: np.ndarray,
 ) -> np.ndarray:
     """Whether each word found is its term's antonym, broader term, sibling or mere associate.
 
-    Those of a synonym count too, since a thesaurus often lists them under one preferred term.
+    Those of a synonym count too, since a thesaurus often lists them under one preferred term. So
+    do their inflections, and WordNet's antonyms, since opposites are close in any corpus.
     """
     own = thesaurus_sources(graph.knowledge)
     concept = same.maximum(same.T) + sparse.eye_array(graph.size, format="csr")
     broader = graph.adjacency(of_kind(Kind.BROADER))
     other = graph.adjacency(of_kind(Kind.OPPOSITE, Kind.NEGATED))
     other += graph.adjacency(of_kind(Kind.ASSOCIATED), own)
-    first, second = concept[terms], concept[found]
+    other += Graph.match(wordnet(), vocabulary).opposites
+    first, forms = concept[terms], _forms(vocabulary)[found]
+    # A form of the term itself is not its sibling.
+    second = concept[found] + (forms - forms.multiply(first > 0)) @ concept
     level = first @ broader
     blocked = (first @ other).multiply(second) + level.multiply(second @ broader @ concept)
     for _ in range(_LEVELS_UP):
         blocked += level.multiply(second)
         level = level @ concept @ broader
     return blocked.sum(axis=1) > 0
+
+
+def _listed(knowledge: KnowledgeBase) -> dict[str, list[str]]:
+    """Each term's synonyms as the thesaurus spells them, since a search tells e-mail from email."""
+    codes, terms = knowledge.labels("term")
+    chosen = knowledge.mask("relation", of_kind(Kind.SAME))
+    chosen &= knowledge.mask("source", thesaurus_sources(knowledge))
+    heads, tails = (codes[knowledge.column(end)[chosen]].tolist() for end in ("head", "tail"))
+    listed = defaultdict(list)
+    for head, tail in dict.fromkeys(zip(heads, tails, strict=True)):
+        if head != tail:
+            listed[terms[head]].append(terms[tail])
+    return dict(listed)
+
+
+def _suggested(
+    model: Model, vectors: Vectors, threshold: float, listed: dict[str, list[str]]
+) -> dict[str, list[str]]:
+    """For each term of `listed`, the suitable corpus words that are close enough."""
+    nodes = gather_nodes(model.require_graph(), model.base.vocabulary)
+    graph, words = Graph(nodes.knowledge, nodes.of_sense, len(nodes)), nodes.vocabulary.words
+    same = graph.adjacency(of_kind(Kind.SAME), thesaurus_sources(graph.knowledge))
+    in_corpus = same[:, : nodes.known]
+    # A term with no synonym in the corpus has only the vector of its broader term or of its parts.
+    grounded = (np.arange(len(nodes)) < nodes.known) | (np.diff(in_corpus.indptr) > 0)
+    terms = np.flatnonzero(grounded & (np.diff(same.indptr) > 0))
+    # Exact spellings only: an acronym without a row must not borrow its ordinary word's.
+    rows = np.array([vectors.vocabulary.index.get(words[term], -1) for term in terms], np.int64)
+    terms, rows = terms[rows >= 0], rows[rows >= 0]
+    if not len(terms):
+        return {}
+    found, cosines = new_neighbors(vectors, rows, in_corpus[terms])
+    place, rank = np.nonzero(cosines >= threshold)
+    terms, found = terms[place], found[place, rank]
+    keep = ~_unsuitable(graph, nodes.vocabulary, same, terms, found)
+    close = defaultdict(list)
+    for term, word in zip(terms[keep].tolist(), found[keep].tolist(), strict=True):
+        close[term].append(words[word])
+    spelled = zip(graph.knowledge.senses["term"].to_pylist(), nodes.of_sense.tolist(), strict=True)
+    return {term: close[node] for term, node in spelled if term in listed and node in close}
 
 
 def expansions(
@@ -100,21 +167,6 @@ def expansions(
         except TooFewPairs as error:
             announce([f"{error} Nothing was added to the thesaurus; a threshold would add some."])
             threshold = np.inf
-    nodes = gather_nodes(model.require_graph(), model.base.vocabulary)
-    graph, words = Graph(nodes.knowledge, nodes.of_sense, len(nodes)), nodes.vocabulary.words
-    own = thesaurus_sources(graph.knowledge)
-    same = graph.adjacency(of_kind(Kind.SAME), own)
-    listed, suggested = defaultdict(list), defaultdict(list)
-    for term, synonym in zip(*same.nonzero(), strict=True):
-        listed[words[term]].append(words[synonym])
-    terms = np.flatnonzero(np.diff(same.indptr))
-    rows = vectors.vocabulary.find_all(words[term] for term in terms)
-    terms, rows = terms[rows >= 0], rows[rows >= 0]
-    if len(terms) and threshold <= 1:
-        found, cosines = new_neighbors(vectors, rows, same[terms][:, : nodes.known])
-        place, rank = np.nonzero(cosines >= threshold)
-        terms, found = terms[place], found[place, rank]
-        keep = ~_unsuitable(graph, same, terms, found) & (terms != found)
-        for term, word in zip(terms[keep], found[keep], strict=True):
-            suggested[words[term]].append(words[word])
-    return Expansions(dict(listed), dict(suggested), threshold)
+    listed = _listed(model.require_graph().knowledge)
+    suggested = _suggested(model, vectors, threshold, listed) if threshold <= 1 else {}
+    return Expansions(listed, suggested, threshold)

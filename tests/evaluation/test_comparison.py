@@ -86,6 +86,36 @@ def test_expansions_keep_synonyms_and_leave_out_antonyms_broader_terms_and_sibli
     assert "novel term => novel term, t0w0" in found.to_solr()
 
 
+def expanded(words, *edges):
+    """The expansions at any cosine, for so few words that all are neighbours."""
+    vectors = kbvec.Vectors(words, np.random.default_rng(0).normal(size=(len(words), 8)))
+    heads, relations, tails = zip(*(edge.split(",") for edge in edges), strict=True)
+    model = kbvec.enhance(vectors, kbvec.KnowledgeBase.from_edges(heads, tails, relations))
+    return kbvec.expansions(model, threshold=-1)
+
+
+def test_expansions_leave_out_inflected_broader_terms_and_wordnets_antonyms():
+    words = ["car", "auto", "cars", "vehicle", "vehicles", "north", "northward", "south"]
+    edges = ["car,synonym,auto", "car,hypernym,vehicle", "north,synonym,northward"]
+    suggested = expanded(words, *edges).suggested
+    assert set(suggested["car"]) == {"cars", "north", "northward", "south"}
+    assert set(suggested["north"]) == set(words[:5])
+
+
+def test_expansions_keep_each_spelling_of_the_thesaurus():
+    edges = ["e-mail,synonym,e mail", "e-mail,synonym,post", "new york,synonym,gotham"]
+    listed = expanded(["e-mail", "post", "new-york", "gotham"], *edges).listed
+    assert set(listed["e-mail"]) == {"e_mail", "post"}
+    assert listed["gotham"] == ["new_york"]
+
+
+def test_a_term_borrows_no_expansions_from_an_ordinary_word_or_its_broader_term():
+    edges = ["ALL,synonym,leukemia", "AIDS,synonym,hiv", "AIDS,hypernym,disease", "a,synonym,an"]
+    found = expanded(["all", "aids", "every", "disease", "fever", "a", "an"], *edges)
+    assert (found.listed["ALL"], found.listed["AIDS"]) == (["leukemia"], ["hiv"])
+    assert set(found.suggested) == {"a", "an"}
+
+
 def test_a_small_thesaurus_is_exported_as_it_is_with_solrs_escapes():
     knowledge = kbvec.KnowledgeBase.from_edges(["t0w0"], ["#1,2=>x"], "linked")
     found = kbvec.expansions(kbvec.enhance(toys.vectors(), knowledge))
