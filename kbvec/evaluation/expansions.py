@@ -24,6 +24,7 @@ from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary, is_acronym
 
 _LEVELS_UP = 4
+_NUMBER = re.compile(r"(?<![^\W_])\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +141,9 @@ def _suggested(
     keep = ~_unsuitable(graph, nodes.vocabulary, same, terms, found)
     close = defaultdict(list)
     for term, word in zip(terms[keep].tolist(), found[keep].tolist(), strict=True):
-        close[term].append(words[word])
+        # Numbers are always close to each other, and never mean the same.
+        if set(_NUMBER.findall(words[word])) <= set(_NUMBER.findall(words[term])):
+            close[term].append(words[word])
     spelled = zip(graph.knowledge.senses["term"].to_pylist(), nodes.of_sense.tolist(), strict=True)
     return {term: close[node] for term, node in spelled if term in listed and node in close}
 
@@ -162,11 +165,14 @@ def expansions(
     if threshold is None and any(value is not None for value in settings.values()):
         raise KbvecError("With another stage or other weights, give the threshold too.")
     if threshold is None:
+        reason = "In the holdout test, most neighbours were not listed synonyms, however close."
         try:
             threshold = recovery(model, corpus=corpus, progress=progress).threshold
         except TooFewPairs as error:
-            announce([f"{error} Nothing was added to the thesaurus; a threshold would add some."])
-            threshold = np.inf
+            reason, threshold = str(error), np.inf
+        if threshold > 1:
+            advice = "For candidates to review, give a threshold such as 0.7."
+            announce([f"{reason} Nothing was added to the thesaurus. {advice}"])
     listed = _listed(model.require_graph().knowledge)
     suggested = _suggested(model, vectors, threshold, listed) if threshold <= 1 else {}
     return Expansions(listed, suggested, threshold)

@@ -64,11 +64,14 @@ def new_neighbors(
 
 
 def _threshold(cosines: np.ndarray, right: np.ndarray) -> float:
-    """The cosine with the best F0.5, since a wrong expansion costs more than a missed one."""
+    """The cosine with the best F0.5, since a wrong expansion costs more than a missed one.
+
+    It is infinite if, above every cosine, most neighbours are wrong.
+    """
     order = np.argsort(-cosines)
-    hits = np.cumsum(right[order])
-    quality = hits / (np.arange(1, len(hits) + 1) + 0.25 * right.sum())
-    return float(cosines[order][quality.argmax()]) if right.any() else np.inf
+    hits, taken = np.cumsum(right[order]), np.arange(1, len(order) + 1)
+    quality = np.where(2 * hits >= taken, hits / (taken + 0.25 * right.sum()), 0)
+    return float(cosines[order][quality.argmax()]) if quality.any() else np.inf
 
 
 def recovery(
@@ -98,7 +101,8 @@ def recovery(
             f"Withholding some needs at least {FEWEST_PAIRS}."
         )
     count = min(_MOST_WITHHELD, max(1, round(share * len(pairs))))
-    pairs = np.random.default_rng(seed).choice(pairs, count, replace=False)
+    random, sampled = np.random.default_rng(seed), count / (share * len(pairs))
+    pairs = random.choice(pairs, count, replace=False)
     heads, tails = np.concatenate([pairs, pairs[:, ::-1]]).T
     withheld = sparse.csr_array((np.ones(len(heads)), (heads, tails)), shape=listed.shape)
     kept = listed - withheld
@@ -107,9 +111,9 @@ def recovery(
     apart = kept[heads].multiply(kept[tails]).sum(axis=1) == 0
     parts = {"withheld synonyms": np.ones_like(apart), "those with no shared synonym": apart}
     terms, term_of = np.unique(heads, return_inverse=True)
-    records, threshold = [], np.inf
+    records = []
     for vectors in stages_of(again) + run_methods(again, methods, progress=progress):
-        rows, cosines = new_neighbors(vectors, terms, kept[terms])
+        rows, _ = new_neighbors(vectors, terms, kept[terms])
         found = (rows[term_of] == tails[:, None]).any(axis=1)
         for name, items in parts.items():
             total = int(items.sum())
@@ -117,7 +121,9 @@ def recovery(
             low, high = share_interval(score, total // 2)  # Each pair is asked both ways.
             counts = {"low": low, "high": high, "covered": total, "total": total}
             records.append({"stage": vectors.stage, "benchmark": name, "score": score} | counts)
-        if vectors.stage == again.stage():
-            right = withheld[np.repeat(terms, rows.shape[1]), rows.ravel()] > 0
-            threshold = _threshold(cosines.ravel(), right)
-    return Recovery(pd.DataFrame(records), threshold)
+    # Terms that miss no synonym get expanded too, so their wrong neighbours must count.
+    others = np.flatnonzero((np.diff(listed.indptr) > 0) & (random.random(len(words)) < sampled))
+    asked = np.union1d(terms, others)
+    rows, cosines = new_neighbors(again.vectors(), asked, kept[asked])
+    right = withheld[np.repeat(asked, rows.shape[1]), rows.ravel()] > 0
+    return Recovery(pd.DataFrame(records), _threshold(cosines.ravel(), right))

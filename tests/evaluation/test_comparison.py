@@ -109,6 +109,18 @@ def test_expansions_keep_each_spelling_of_the_thesaurus():
     assert listed["gotham"] == ["new_york"]
 
 
+def test_a_number_is_not_expanded_to_other_numbers():
+    suggested = expanded(["10", "ten", "25", "10th", "decade"], "10,synonym,ten").suggested
+    assert set(suggested["10"]) == {"10th", "decade"}
+    assert suggested["ten"] == ["decade"]
+
+
+def test_nothing_is_suggested_where_most_neighbours_are_no_synonyms():
+    words = list(np.random.default_rng(0).permutation(toys.WORDS))
+    unrelated = kbvec.KnowledgeBase.from_edges(words[:200], words[200:400])
+    assert not kbvec.expansions(kbvec.enhance(toys.vectors(), unrelated)).suggested
+
+
 def test_a_term_borrows_no_expansions_from_an_ordinary_word_or_its_broader_term():
     edges = ["ALL,synonym,leukemia", "AIDS,synonym,hiv", "AIDS,hypernym,disease", "a,synonym,an"]
     found = expanded(["all", "aids", "every", "disease", "fever", "a", "an"], *edges)
