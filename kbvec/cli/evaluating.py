@@ -20,9 +20,12 @@ def _method(name: str) -> Any:
     """The function that `module:function` names; the module may be in the current folder."""
     sys.path.append(str(Path.cwd()))
     try:
-        return pkgutil.resolve_name(name)
+        function = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
         raise KbvecError(f"--method {name}: {error}. Write it as module:function.") from error
+    if not callable(function):
+        raise KbvecError(f"--method {name} is not a function. Write it as module:function.")
+    return function
 
 
 def _show(tables: dict[str, "pd.DataFrame"], as_json: bool) -> None:
@@ -137,8 +140,11 @@ def tune(
     """
     from kbvec.evaluation import tuning
     from kbvec.evaluation.standard import read_benchmarks
+    from kbvec.model.folder import check_claimable
     from kbvec.model.storage import STARTER_FOLDER, load, locate
 
+    if out:
+        check_claimable(out, overwrite=overwrite)
     opened, folder = load(model), Path(locate(model) or model)
     if save and not out and folder.resolve().is_relative_to(STARTER_FOLDER):
         raise KbvecError(f"{model} is a starter model. Save a tuned copy with --out DIR.")

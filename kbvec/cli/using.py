@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from kbvec.cli import options
 from kbvec.cli.console import errors, progress_bars
+from kbvec.errors import KbvecError
 
 
 def neighbors(
@@ -36,7 +37,12 @@ def neighbors(
         sources=sources,
     )
     found = vectors.neighbors(word, count, None if added else len(opened.base))
-    if origin := opened.origin(word):
+    row = vectors.vocabulary.find(word)
+    if row is not None and vectors.words[row] != word:
+        errors.print(
+            f"There is no {word!r}, so these are the neighbours of {vectors.words[row]!r}."
+        )
+    if vectors.stage == "layer3" and (origin := opened.origin(word)):
         errors.print(f"The corpus lacks {word!r}; layer III made its vector from {origin}.")
     width = max((len(neighbor.word) for neighbor in found), default=0)
     for neighbor in found:
@@ -72,6 +78,10 @@ def export(
     from kbvec.model.storage import load
     from kbvec.vectors.writing import check_export_path
 
+    if threshold is not None and not synonyms:
+        raise KbvecError("--threshold is for query expansions. Add --synonyms, or leave it out.")
+    if same_rows and synonyms:
+        raise KbvecError("--same-rows is for vectors, and cannot go with --synonyms.")
     (check_free if synonyms else check_export_path)(out, overwrite=overwrite)
     opened = load(model)
     settings: dict[str, Any] = {"alpha": alpha, "beta": beta, "gamma": gamma, "delta": delta}

@@ -1,10 +1,12 @@
 """`report`: every table that `kbvec evaluate` can be asked for."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import pandas as pd
 
+from kbvec.errors import KbvecError
 from kbvec.evaluation.comparison import Methods, compare, published
 from kbvec.evaluation.items import Benchmark
 from kbvec.evaluation.leakage import audit
@@ -15,6 +17,18 @@ from kbvec.model.opening import as_model
 from kbvec.model.stages import Model
 from kbvec.progress import Progress, silent
 from kbvec.vectors.store import Vectors
+
+
+def _at_weights(model: Model, settings: dict[str, Any]) -> Model:
+    """`model` with the weights in `settings` as its defaults, which a new build is scored at."""
+    if settings.get("relations") is not None or settings.get("sources") is not None:
+        raise KbvecError(
+            "A model is built again with its own relations and sources. Leave out --relations "
+            "and --sources, or else --without, --seeds and --holdout."
+        )
+    weights = model.manifest.weights
+    weights = weights.changed(**{name: settings.get(name) for name in asdict(weights)})
+    return replace(model, manifest=replace(model.manifest, weights=weights))
 
 
 def report(
@@ -35,6 +49,7 @@ def report(
 ) -> dict[str, pd.DataFrame]:
     """The tables by title, the scores first. `settings` are those of `Model.vectors`."""
     model = as_model(target)
+    recipe = _at_weights(model, settings) if without or holdout or seeds is not None else model
     again: dict[str, Any] = {"corpus": corpus, "progress": progress}
     compared = compare(
         target, benchmarks, methods=methods, others=others, progress=progress, **settings
@@ -51,13 +66,13 @@ def report(
         if len(stored) and (asked := stored.benchmark.isin([b.name for b in benchmarks])).any():
             tables["built again without the test (stored)"] = stored[asked]
     for remove in without:
-        table = rerun(model, benchmarks, remove=remove, methods=methods, **again)
+        table = rerun(recipe, benchmarks, remove=remove, methods=methods, **again)
         tables[f"built again without the test {remove}"] = table
     if seeds is not None:
-        table = seed_spread(model, benchmarks, seeds=seeds, methods=methods, **again)
+        table = seed_spread(recipe, benchmarks, seeds=seeds, methods=methods, **again)
         tables["spread over seeds"] = table
     if holdout:
-        tables["withheld synonyms recovered"] = recovery(model, methods=methods, **again).table
+        tables["withheld synonyms recovered"] = recovery(recipe, methods=methods, **again).table
     if with_published:
         tables["published, on the paper's corpus and questions"] = published()
     return tables

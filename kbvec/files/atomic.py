@@ -11,11 +11,19 @@ from kbvec.errors import KbvecError
 
 
 def check_free(path: Path, *, overwrite: bool) -> None:
-    """Refuse a path that is a folder, or that exists when `overwrite` is false."""
-    if path.is_dir():
-        raise KbvecError(f"{path} is a folder. Name a file to write.")
-    if path.exists() and not overwrite:
-        raise KbvecError(f"{path} exists. Choose another name, or pass --overwrite to replace it.")
+    """Refuse a folder, a place that cannot be written, and a file unless `overwrite`."""
+    with writing(path):
+        if path.is_dir():
+            raise KbvecError(f"{path} is a folder. Name a file to write.")
+        if path.exists() and not overwrite:
+            raise KbvecError(
+                f"{path} exists. Choose another name, or pass --overwrite to replace it."
+            )
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir():
+        raise KbvecError(f"Cannot write {path}: {folder} is not a folder.")
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise KbvecError(f"Cannot write {path}: {folder} is read-only. Choose another folder.")
 
 
 @contextmanager

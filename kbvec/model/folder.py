@@ -37,8 +37,9 @@ def checksum(path: Path) -> str:
 
 def check_claimable(folder: Path, *, overwrite: bool) -> None:
     """Refuse a folder that holds a model, unless `overwrite`, or that holds anything else."""
-    if folder.exists() and not folder.is_dir():
-        raise KbvecError(f"{folder} is a file. Name a folder for the model.")
+    with writing(folder):
+        if folder.exists() and not folder.is_dir():
+            raise KbvecError(f"{folder} is a file. Name a folder for the model.")
     if (folder / MANIFEST).exists():
         if not overwrite:
             raise KbvecError(f"{folder} holds a model. Choose another folder, or pass --overwrite.")

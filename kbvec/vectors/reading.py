@@ -81,7 +81,7 @@ def _locate(name: str) -> Path:
     if folder := installed_folder(name):
         return folder
     raise KbvecError(
-        f"Cannot find {name}: it is not a file, an installed spaCy model or a name that "
+        f"Cannot find {name}: it is not a file or folder, an installed spaCy model or a name that "
         "`kbvec fetch` lists."
     )
 

@@ -25,9 +25,6 @@ def check_export_path(path: str | Path, *, overwrite: bool = False) -> None:
             "or in .txt or .vec for word2vec text."
         )
     check_free(path, overwrite=overwrite)
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not folder.is_dir():
-        raise KbvecError(f"Cannot write {path}: {folder} is not a folder.")
 
 
 def write_word2vec(vectors: Vectors, path: str | Path, *, overwrite: bool = False) -> None:

@@ -86,6 +86,17 @@ def test_neighbors_marks_added_words(run):
     assert "related words" in run("neighbors model novel-term").err
 
 
+def test_neighbors_says_which_spelling_it_took(run):
+    assert "neighbours of 't0w0'" in run("neighbors model T0W0").err
+    assert not run("neighbors model t0w0").err
+
+
+def test_a_new_build_is_scored_at_the_weights_given(run):
+    rows = json.loads(run("evaluate model --pairs rated.tsv --holdout --delta 0 --json").out)
+    scores = {row["stage"]: row["score"] for row in rows if row["benchmark"] == "withheld synonyms"}
+    assert scores["layer3"] == scores["layer2"]
+
+
 def test_evaluate_gives_every_table(run):
     Path("mine.py").write_text("def same(vectors, knowledge):\n    return vectors\n")
     printed = run(
@@ -130,6 +141,14 @@ def test_fetch_lists_sizes_and_licences(run):
         ("train text.txt --out new --memory lots --kb none", "--memory"),
         ("train missing.txt --out new --kb none", "missing.txt"),
         ("enhance vectors.txt --out new --kb none", "needs a knowledge base"),
+        ("evaluate model --method os:sep", "not a function"),
+        ("evaluate model --holdout --relations synonym", "its own relations"),
+        ("evaluate model --out text.txt/scores.csv", "not a folder"),
+        ("export model --out x.bin --threshold 0.5", "Add --synonyms"),
+        ("export model --out x.txt --same-rows --synonyms", "cannot go with"),
+        pytest.param(f"export model --out {'x' * 300}.bin", "Cannot write", id="long file"),
+        pytest.param(f"enhance vectors.txt --out {'x' * 300}", "Cannot write", id="long folder"),
+        ("tune model --pairs rated.tsv --out model", "--overwrite"),
         ("tune skipgram --save", "starter"),
         ("fetch everything", "no download"),
     ],
