@@ -2,13 +2,15 @@
 
 import re
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from kbvec.cli import options
-from kbvec.cli.console import progress_bars
+from kbvec.cli.console import errors, progress_bars
 from kbvec.errors import KbvecError
 from kbvec.progress import Progress
 
@@ -51,6 +53,15 @@ def _bytes(size: str) -> int:
     if match is None:
         raise KbvecError(f"--memory {size}: write a size such as 500M or 4G.")
     return int(float(match[1]) * 1024 ** (2 + "MGT".index((match[2] or "G").upper())))
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        errors.print("Stopped. The same command resumes from the last checkpoint.")
+        raise
 
 
 def _report(model: "Model", out: Path) -> None:
@@ -106,7 +117,7 @@ def train(
     from kbvec.pipeline import training
 
     check_claimable(out, overwrite=overwrite)
-    with progress_bars() as progress:
+    with _resumable(), progress_bars() as progress:
         model = training.train(
             [name if Path(name).exists() else fetched(name) or name for name in corpus],
             method,

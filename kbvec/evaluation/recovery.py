@@ -1,5 +1,6 @@
 """A test for users with no rated pairs: withhold part of their thesaurus, and find it again."""
 
+import logging
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,6 +108,7 @@ def recovery(
     withheld = sparse.csr_array((np.ones(len(heads)), (heads, tails)), shape=listed.shape)
     kept = listed - withheld
     less = without_pairs(graph.knowledge, [(words[a], words[b]) for a, b in pairs])
+    logging.getLogger("kbvec").info(f"Building again without {count:,} synonym pairs.")
     again = rebuild(model, less, corpus=corpus, progress=progress)
     apart = kept[heads].multiply(kept[tails]).sum(axis=1) == 0
     parts = {"withheld synonyms": np.ones_like(apart), "those with no shared synonym": apart}

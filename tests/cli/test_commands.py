@@ -50,6 +50,15 @@ def test_train_then_evaluate(run, method):
     assert (rows[-1]["score"], rows[-1]["covered"], rows[-1]["total"]) == (0.5, 1, 2)
 
 
+def test_ctrl_c_says_how_to_resume(run, monkeypatch):
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("kbvec.pipeline.training.train_skipgram", interrupt)
+    assert "same command resumes" in run("train text.txt --out new --kb none", code=130).err
+    assert not Path("new").exists()
+
+
 def test_no_knowledge_base_gives_only_the_base(run):
     run("train text.txt --out new --kb none --dim 8 --epochs 1")
     assert kbvec.load("new").stages == ("base",)
