@@ -2,8 +2,8 @@
 
 python -m recipes.starters WIKIPEDIA_TEXT... --gcide gcide.dict.dz --tuning-pairs FILE...
 
-The settings here were chosen on the tuning pairs and on IQ-style dev 200. The recipe only records
-those items in each model, so that a later score on them says so.
+The settings here were chosen on the tuning pairs and on IQ-style dev 200. The recipe searches the
+paper's models' weights on them, and records their items, so that a later score on them says so.
 """
 
 import json
@@ -92,6 +92,7 @@ def main(
                 corpus = read_corpus(texts, gcide, progress)
                 settings = SETTINGS[name] | {"words": vocabulary(corpus), "layer3": False}
                 model = kbvec.train(corpus, name, progress=progress, **settings)
+                model = kbvec.tune(model, tuning).model
             store(model, STARTER_FOLDER / name, tuning, progress)
 
 

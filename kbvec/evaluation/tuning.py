@@ -18,7 +18,7 @@ from kbvec.layers.weights import Weights
 from kbvec.model.stages import Model
 from kbvec.vectors.algebra import blocks
 
-ALPHAS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+ALPHAS = (0.25, 0.5, 1.0, 2.0, 4.0, 6.0, 8.0)
 RATIOS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0)
 DELTAS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.25)
 FOLDS = 5

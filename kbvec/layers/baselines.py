@@ -37,7 +37,7 @@ def counter_fit(
     *,
     epochs: int = 20,
     radius: float = 0.2,
-    rate: float = 0.1,
+    rate: float = 0.05,
 ) -> Vectors:
     """Counter-fitting (Mrkšić et al. 2016), with their margins and equal weights for its terms.
 

@@ -7,16 +7,20 @@ and of its common words, and its correction. A `Blend` holds what does not depen
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from kbvec.knowledge.english import phrase_words
 from kbvec.knowledge.graph import Related
+from kbvec.layers.correction import Origin
 from kbvec.layers.weights import Number, Weights, coefficients
 from kbvec.vectors.algebra import blocks, divide, dots, scaled
-from kbvec.vectors.store import Vectors
+from kbvec.vectors.store import Neighbor, Vectors
 from kbvec.vectors.vocabulary import Vocabulary
+
+_MOST_FORMS = 16
 
 
 def _gram(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -51,11 +55,22 @@ class PairProducts:
 
 @dataclass(frozen=True, eq=False)
 class Added:
-    """Words past the end of the corpus vocabulary: fixed means (`mix`) of `anchor`'s rows."""
+    """Words past the end of the corpus vocabulary: fixed means (`mix`) of `anchor`'s rows.
+
+    `origins` says where each came from.
+    """
 
     vocabulary: Vocabulary
     mix: sparse.csr_array
     anchor: "BlendedVectors"
+    origins: list[str]
+
+    def origin(self, word: str) -> str | None:
+        """Where an added word or a missing phrase gets its vector; None for any other word."""
+        row = self.vocabulary.find(word)
+        if row is None:
+            return None if self.compose(word) is None else Origin.PHRASE.value
+        return self.origins[row - len(self.anchor)] if row >= len(self.anchor) else None
 
     def compose(self, phrase: str) -> sparse.csr_array | None:
         """A row like those of `mix` for a phrase that has no row but whose words all do."""
@@ -167,8 +182,9 @@ class Blend:
         if not made:
             return self
         vocabulary = Vocabulary([*self.vocabulary.words, *made])
+        origins = self.added.origins + [Origin.PHRASE.value] * len(made)
         mix = sparse.vstack([self.added.mix, *made.values()], format="csr")
-        return replace(self, added=Added(vocabulary, mix, self.added.anchor))
+        return replace(self, added=Added(vocabulary, mix, self.added.anchor, origins))
 
     def pair_products(self, left: np.ndarray, right: np.ndarray) -> PairProducts:
         """Prepare to score pairs of row numbers, where -1 is an unknown word."""
@@ -224,6 +240,14 @@ class BlendedVectors(Vectors):
     def lengths(self) -> np.ndarray:
         known = np.sqrt(_form(self._factors, self.blend.gram, self._factors).clip(0))
         return np.concatenate([known, self.blend.added.lengths]) if self.blend.added else known
+
+    def neighbors(self, word: str, count: int = 10, among: int | None = None) -> list[Neighbor]:
+        """Added inflections and spellings only repeat their lemma, so they need `among` to show."""
+        if (added := self.blend.added) is None or among is not None or count < 1:
+            return super().neighbors(word, count, among)
+        found = super().neighbors(word, _MOST_FORMS * (count + 1))
+        forms = Origin.INFLECTION, Origin.SPELLING
+        return list(islice((each for each in found if added.origin(each.word) not in forms), count))
 
     def nearest(
         self, indices: np.ndarray, count: int, among: int | None = None

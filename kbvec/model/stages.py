@@ -13,7 +13,7 @@ from kbvec.errors import KbvecError
 from kbvec.knowledge.graph import Graph, Related
 from kbvec.knowledge.relations import check_related
 from kbvec.layers.blend import Added, Blend, BlendedVectors
-from kbvec.layers.correction import Correction, Origin
+from kbvec.layers.correction import Correction
 from kbvec.model.manifest import LABELS, STAGES, Manifest
 from kbvec.vectors.algebra import divide, scaled
 from kbvec.vectors.store import Vectors
@@ -90,13 +90,7 @@ class Model:
 
     def origin(self, word: str) -> str | None:
         """Where layer III got the vector of a word that it added; None for any other word."""
-        if self.correction is None:
-            return None
-        row = self._added.vocabulary.find(word)
-        if row is None:
-            return None if self._added.compose(word) is None else Origin.PHRASE.value
-        row -= len(self.base)
-        return self.correction.additions.origins[row] if row >= 0 else None
+        return None if self.correction is None else self._added.origin(word)
 
     def require_graph(self) -> Graph:
         """`graph`, or an error if the model was trained without a knowledge base."""
@@ -149,7 +143,7 @@ class Model:
         anchor = Blend(self.vectors("layer1"), self.related(learned.relations), learned.shift)
         mix = scaled(additions.mix, divide(1.0, additions.mix.sum(axis=1)))
         vocabulary = Vocabulary(self.base.words + additions.words)
-        return Added(vocabulary, mix, BlendedVectors(anchor, learned.weights))
+        return Added(vocabulary, mix, BlendedVectors(anchor, learned.weights), additions.origins)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.base):,} words, {', '.join(self.stages)}>"

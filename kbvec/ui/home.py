@@ -95,13 +95,8 @@ def _coverage(vectors: Vectors, benchmarks: list[Benchmark]) -> str:
     return ", ".join(f"{o.covered:,} of {o.total:,} items of {o.benchmark.name}" for o in outcomes)
 
 
-def _column(name: str, whose: str, span: int, divided: bool = True) -> Html:
-    return tag(
-        "th" + ".divided" * divided + ".number" * (span == 1),
-        name,
-        tag("small", whose),
-        colspan=span,
-    )
+def _column(name: str, whose: str = "ours, live") -> Html:
+    return tag("th.divided", name, tag("small", whose), colspan=2)
 
 
 def paper_table(view: View, names: list[str]) -> Html:
@@ -117,7 +112,7 @@ def paper_table(view: View, names: list[str]) -> Html:
             cells = [
                 tag("td", stage_chip(stage, model.label(stage))),
                 _score_cells(vectors, simlex()),
-                tag("td.number.muted", number(published[SIMLEX])),
+                tag("td.muted", number(published[SIMLEX])),
                 _score_cells(vectors, questions),
                 tag(
                     "td.number.muted" + ".apart" * (not same), number(published[IQ_SYNONYM], ".2%")
@@ -127,9 +122,9 @@ def paper_table(view: View, names: list[str]) -> Html:
         coverage[_coverage(model.vectors("base"), [simlex(), questions])] = model.name
     header: list[object] = [
         "Model",
-        _column(SIMLEX, "ours, live", 2),
-        _column("", "paper", 1, divided=False),
-        _column(questions.name, "ours, live", 2),
+        _column(SIMLEX),
+        tag("th", tag("small", "paper")),
+        _column(questions.name),
         tag("th.number" + ".apart" * (not same), IQ_SYNONYM, tag("small", "paper")),
     ]
     note = "Our corpus is a small fraction of the paper's. Whiskers are 95% intervals. "
@@ -160,6 +155,6 @@ def stage_table(view: View, name: str) -> Html:
         tag("tr", tag("td", stage_chip(stage)), [_score_cells(vectors, b) for b in benchmarks])
         for stage, vectors in stages.items()
     ]
-    header: list[object] = ["Stage", *(_column(each.name, "", 2) for each in benchmarks)]
+    header: list[object] = ["Stage", *(_column(each.name, "") for each in benchmarks)]
     note = f"Its last stage covers {_coverage(list(stages.values())[-1], benchmarks)}."
     return join(heading(f"The scores of {name}"), table(header, rows), tag("p.kb-note", note))

@@ -64,7 +64,7 @@ def score_cards(model: Model, stages: dict[str, Vectors], benchmarks: list[Bench
         covered = " to ".join(dict.fromkeys(f"{count:,}" for count in counts))
         note = f"{measure} · {covered} of {len(benchmark.items):,} covered"
         if tuned := _tuned_on(model, benchmark):
-            note += f" · the model was tuned on {tuned:,}"
+            note += f" · tuned on {tuned:,}"
         body = tag("table.kb", tag("tbody", *rows))
         cards.append(tag("div.kb-card", tag("b", benchmark.name), tag("small", note), body))
     note = (

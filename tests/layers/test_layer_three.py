@@ -122,3 +122,9 @@ def test_the_network_generalises_a_nonlinear_map():
 def test_strongest_keeps_each_rows_heaviest():
     matrix = sparse.csr_array(np.array([[1, 3, 2], [0, 0, 0], [5, 0, 0]], np.float32))
     assert strongest(matrix, 2).toarray().tolist() == [[0, 3, 2], [0, 0, 0], [5, 0, 0]]
+
+
+def test_added_inflections_do_not_crowd_the_neighbors(english):
+    vectors = english.vectors()
+    assert {each.word for each in vectors.neighbors("walk", 2)} == {"stroll", "perambulate"}
+    assert vectors.neighbors("walk", 1, among=len(vectors))[0].word.startswith("walk")

@@ -129,3 +129,9 @@ def test_the_data_keeps_to_its_budget():
     sizes = [path.stat().st_size for path in DATA.rglob("*") if path.is_file()]
     assert sum(sizes) < 90e6
     assert max(sizes) < 25e6
+
+
+def test_best_marks_where_its_added_words_came_from():
+    words = ["pulchritudinous", "gambolled", "gambols", "very large", "dog"]
+    origins = ["related words", "its lemma", "its lemma", "its words", None]
+    assert list(map(kbvec.load("best").origin, words)) == origins

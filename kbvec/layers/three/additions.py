@@ -4,13 +4,14 @@ import numpy as np
 from scipy import sparse
 
 from kbvec.knowledge.english import phrase_words
+from kbvec.knowledge.relations import Kind, of_kind
 from kbvec.layers.correction import Additions, Origin
 from kbvec.layers.three.evidence import Evidence
 from kbvec.layers.three.forms import Form
 from kbvec.layers.three.links import Links, links, strongest
 from kbvec.layers.three.nodes import Nodes
 from kbvec.vectors.algebra import divide, scaled
-from kbvec.vectors.vocabulary import fold
+from kbvec.vectors.vocabulary import fold, is_acronym
 
 MOST_WORDS = 8
 PHRASE = 0.3
@@ -61,7 +62,13 @@ def make_additions(nodes: Nodes, evidence: Evidence, forms: dict[str, Form]) -> 
         for row in range(known, len(nodes))
         if placed[row]
     }
-    spelled = {fold(word) for word in added if word.islower() or word.istitle()}
+    # A keyword keeps its own meaning, unless all that is known of it is that it is a form.
+    knowledge = nodes.knowledge
+    meaningful = ~knowledge.mask("definition", [""])
+    meaningful[knowledge.column("head")[~knowledge.mask("relation", of_kind(Kind.FORM))]] = True
+    meaningful[knowledge.column("tail")] = True
+    rows = np.unique(nodes.of_sense[meaningful & (nodes.of_sense >= known)])
+    spelled = {fold(words[row]) for row in rows[placed[rows]] if not is_acronym(words[row])}
     for word, (lemma, origin) in forms.items():
         row = nodes.vocabulary.find(word)
         if placed[lemma] and word not in spelled and (row is None or row >= known):

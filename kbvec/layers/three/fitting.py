@@ -10,7 +10,7 @@ from kbvec.vectors.store import Vectors
 
 # A word's links pull with about 1 in all. Beside that, its own vector holds it with ANCHOR,
 # its opposites push with up to REPULSION, and crowded directions push with SPREAD.
-ANCHOR, REPULSION, SPREAD = 0.16, 4.0, 0.06
+ANCHOR, REPULSION, SPREAD = 0.09, 4.0, 0.06
 OPPOSITE_COSINE = -0.4
 # The anchor is the starting vector plus this much of the layer I vector.
 LAYER1 = 1.0
