@@ -17,9 +17,10 @@ _WIDGET = "application/vnd.jupyter.widget-view+json"
 def execute(path: Path) -> nbformat.NotebookNode:
     """The notebook, run in an empty folder. Widgets need a kernel, so their outputs are dropped."""
     notebook = nbformat.read(path, as_version=4)
-    client = NotebookClient(notebook, timeout=900, record_timing=False, store_widget_state=False)
+    client = NotebookClient(notebook, timeout=900, record_timing=False)
     with TemporaryDirectory() as folder:
         client.execute(cwd=folder)
+    notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [each for each in cell.outputs if _WIDGET not in each.get("data", {})]
