@@ -17,6 +17,7 @@ import numpy as np
 
 import kbvec
 from benchmarks.harness import print_header, print_row
+from kbvec.layers.baselines import retrofit_lexicon
 from kbvec.model.stages import Model
 from kbvec.vectors.algebra import dots, unit
 
@@ -53,8 +54,10 @@ def against_retrofitting(model: Model, script: Path) -> None:
     least = dots(unit(ours), unit(np.array([result[word] for word in lexicon]))).min()
     layer2 = timed(lambda fresh: fresh.vectors("layer2").matrix, (replace(model) for _ in range(4)))
     report("Layer II, the whole matrix", layer2, theirs)
-    retrofitting = timed(lambda _: kbvec.retrofit(model.base, knowledge), range(4))
-    report(f"Retrofitting (least cosine with theirs: {least:.4f})", retrofitting, theirs)
+    alike = timed(lambda _: retrofit_lexicon(model.base, related, 10), range(4))
+    report(f"Retrofitting from the same lexicon (least cosine: {least:.4f})", alike, theirs)
+    whole = timed(lambda _: kbvec.retrofit(model.base, knowledge), range(4))
+    report("Retrofitting, with the matching of the knowledge base's terms", whole, theirs)
 
 
 def against_gensim(model: Model) -> None:

@@ -23,7 +23,6 @@ from kbvec.pipeline.rebuilding import rebuild
 from kbvec.progress import Progress
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "results.md"
-# Settings were chosen with the antonyms that seed 0 withholds.
 OPPOSITES_SEED = 1
 Tables = Iterator[tuple[str, pd.DataFrame]]
 

@@ -22,9 +22,14 @@ def retrofit(vectors: Vectors, knowledge: KnowledgeBase, *, iterations: int = 10
     Word by word, a vector becomes the mean of its unit-length original and of its related
     words' current mean.
     """
+    related = Graph.match(knowledge, vectors.vocabulary).related().all
+    return retrofit_lexicon(vectors, related, iterations)
+
+
+def retrofit_lexicon(vectors: Vectors, related: sparse.csr_array, iterations: int) -> Vectors:
+    """`retrofit`, given each row's related rows as a words × words matrix."""
     from kbvec.layers.kernels import retrofit_rows
 
-    related = Graph.match(knowledge, vectors.vocabulary).related().all
     original, scales = vectors.matrix, divide(1.0, vectors.lengths)
     result = original * scales[:, None]
     retrofit_rows(result, original, scales, related.indptr, related.indices, iterations)

@@ -4,6 +4,7 @@ A word's vector is a weighted sum of up to four parts: its layer I vector, the s
 and of its common words, and its correction. A `Blend` holds what does not depend on the weights.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
@@ -21,6 +22,7 @@ from kbvec.vectors.store import Neighbor, Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
 _MOST_FORMS = 16
+_KEPT_ROWS = 4
 
 
 def _gram(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -161,13 +163,18 @@ class Blend:
         return replace(self, added=None)
 
     @cached_property
+    def asked(self) -> deque[int]:
+        """The last few rows whose neighbours were asked for."""
+        return deque(maxlen=_KEPT_ROWS)
+
+    @cached_property
     def part_products(self) -> Callable[[int], list[np.ndarray]]:
         """For a row: its parts' dot products with layer I, and with any shift, as parts × words.
 
         The last few are kept, so that new weights find a word's neighbours without a dense product.
         """
 
-        @lru_cache(maxsize=4)
+        @lru_cache(maxsize=_KEPT_ROWS)
         def products(row: int) -> list[np.ndarray]:
             parts = self.parts(np.array([row]))[:, 0]
             return [each.products(parts) for each in self.stored]
@@ -259,6 +266,10 @@ class BlendedVectors(Vectors):
 
     def row_products(self, indices: np.ndarray) -> np.ndarray:
         if len(indices) != 1:
+            return super().row_products(indices)
+        # The parts' products cost several plain ones, so they pay only for a word that comes again.
+        if indices.item() not in tuple(self.blend.asked):
+            self.blend.asked.append(indices.item())
             return super().row_products(indices)
         factors = self.coefficients(indices).T
         by_part = self.blend.part_products(indices.item())

@@ -53,6 +53,8 @@ def enhance(
         related = graph.related(chosen)
         rows = adapt(base.matrix, related, layer1, seed=seed, threads=threads, progress=progress)
         model = Model(base.name, manifest, base)
-        return steps.with_layers(model, graph, rows, layer3=layer3, progress=progress)
+        return steps.with_layers(
+            model, graph, rows, layer3=layer3, threads=threads, progress=progress
+        )
 
     return steps.saved(build, out, overwrite, progress)

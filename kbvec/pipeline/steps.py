@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from kbvec.errors import KbvecError
 from kbvec.knowledge.base import KnowledgeBase
@@ -67,7 +68,13 @@ def chosen_relations(knowledge: KnowledgeBase, relations: Names) -> tuple[str, .
 
 
 def with_layers(
-    model: Model, graph: Graph, layer1: np.ndarray, *, layer3: bool, progress: Progress
+    model: Model,
+    graph: Graph,
+    layer1: np.ndarray,
+    *,
+    layer3: bool,
+    threads: int | None,
+    progress: Progress,
 ) -> Model:
     """A `base` model with layer I's matrix added, and layer III learned on top of that."""
     vectors = Vectors(model.base.vocabulary, layer1, name=model.name)
@@ -76,7 +83,8 @@ def with_layers(
     model = replace(model, manifest=manifest, layer1=vectors, graph=graph)
     if not layer3:
         return model
-    correction = learn_correction(
-        model.base, model.live("layer2"), graph, manifest.relations, manifest.seed, progress
-    )
+    with threadpool_limits(threads):
+        correction = learn_correction(
+            model.base, model.live("layer2"), graph, manifest.relations, manifest.seed, progress
+        )
     return replace(model, correction=correction)

@@ -109,6 +109,6 @@ def train(
             rows = retrain_glove(counts, related, layer1, trainer, frequencies=seen, **running)
         recorded = recorded | {"layer1": asdict(layer1) | {"relations": chosen}}
         model = replace(model, manifest=replace(manifest, settings=recorded))
-        return steps.with_layers(model, graph, rows, layer3=layer3, progress=progress)
+        return steps.with_layers(model, graph, rows, layer3=layer3, **running)
 
     return steps.saved(build, out, overwrite, progress)
