@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test notebooks lint wheel-check
+.PHONY: run test notebooks lint install-check
 
 run: .venv/run.ready
 	$(BIN)/streamlit run app.py
@@ -19,8 +19,8 @@ lint: .venv/dev.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-wheel-check: .venv/dev.ready
-	$(BIN)/python .ci/check_wheel.py
+install-check: .venv/dev.ready
+	$(BIN)/python .ci/check_install.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kbvec needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'

@@ -95,14 +95,17 @@ def quality(path: Path, pairs: list[Path]) -> list[str]:
 
     from kbvec.evaluation.reading import read_pairs
     from kbvec.evaluation.scoring import evaluate
-    from kbvec.evaluation.standard import gensim_data
+    from kbvec.files.gensim_data import gensim_folder
     from kbvec.vectors.algebra import unit
     from kbvec.vectors.reading import read_vectors
 
     vectors = read_vectors(path)
     mean = f"{evaluate(vectors, map(read_pairs, pairs))['score'].mean():.3f}" if pairs else "–"
     rows = {word: row for row, word in enumerate(vectors.words[:ANALOGY_WORDS])}
-    lines = map(str.split, gensim_data("questions-words.txt").read_text().lower().splitlines())
+    lines = map(
+        str.split,
+        Path(gensim_folder() or "", "questions-words.txt").read_text().lower().splitlines(),
+    )
     known = np.array([[rows[word] for word in line] for line in lines if set(line) <= rows.keys()])
     if len(known) == 0:
         return [mean, "–"]

@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 
 _NAMES = {
     "errors": "KbvecError",
+    "files.input_file": "InputFile",
     "vectors.store": "Vectors",
     "vectors.reading": "read_vectors",
     "knowledge.base": "KnowledgeBase",

@@ -4,6 +4,7 @@ python -m recipes.notebooks [NOTEBOOK...]
 """
 
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +19,8 @@ def execute(path: Path) -> nbformat.NotebookNode:
     """The notebook, run in an empty folder. Widgets need a kernel, so their outputs are dropped."""
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, timeout=900, record_timing=False)
+    if find_spec("gensim") is None:
+        client.skip_cells_with_tag = "needs-gensim"
     with TemporaryDirectory() as folder:
         client.execute(cwd=folder)
     notebook.metadata.pop("widgets", None)

@@ -73,7 +73,9 @@ def store(model: Model, folder: Path, tuning: list[Benchmark], progress: Progres
     records = tuple(json.loads(reruns.to_json(orient="records", double_precision=4)))
     model = replace(model, manifest=replace(model.manifest, reruns=records))
     with claim(folder, overwrite=True) as claimed:
-        write_model(tuned_on(model, tuning, model.manifest.weights), claimed, starter=True)
+        write_model(
+            tuned_on(model, tuning, model.manifest.weights), claimed, overwrite=True, starter=True
+        )
 
 
 def main(

@@ -116,7 +116,7 @@ def extract(folder: Path) -> KnowledgeBase:
     relations, heads, tails = zip(*edges, strict=True)
     columns = [heads, tails, relations, ["wordnet"] * len(edges), [1.0] * len(edges)]
     return KnowledgeBase(
-        table([list(column) for column in zip(*senses, strict=True)], SENSES),
+        table([*map(list, zip(*senses, strict=True)), [None] * len(senses)], SENSES),
         table([list(column) for column in columns], EDGES),
     ).mirrored()
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ RUNNERS = {"python": [sys.executable, "-c"], "sh": ["bash", "-ec"]}
 
 
 def examples(page, language):
-    return "\n".join(re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8")))
+    code = "\n".join(re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text("utf-8")))
+    return code if find_spec("gensim") else re.sub(r".*to_gensim.*", "", code)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The `kbvec` command. Each command imports its work when it runs, so that help is instant."""
 
+import io
 import logging
 import sys
 
@@ -8,6 +9,7 @@ import typer
 from kbvec.cli import building, evaluating, fetching, serving, using
 from kbvec.cli.console import NoticeHandler, errors
 from kbvec.errors import KbvecError
+from kbvec.shell import as_option
 
 app = typer.Typer(
     help="Teach word vectors what a knowledge base knows, and see what changed.",
@@ -32,6 +34,8 @@ for command in (
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake prints one message and exits with 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no α, nor most words.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("kbvec")
     logger.handlers = [NoticeHandler()]
     logger.setLevel(logging.INFO)
@@ -39,7 +43,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="kbvec")
     except KbvecError as error:
-        errors.print(f"Error: {error}")
+        errors.print(f"Error: {error.worded(as_option)}")
         sys.exit(1)
     except MemoryError:
         errors.print("Error: out of memory. Use fewer words or dimensions.")

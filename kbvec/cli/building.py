@@ -1,7 +1,6 @@
 """`kbvec train` and `kbvec enhance`."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from kbvec.cli import options
+from kbvec.cli import inputs, options
 from kbvec.cli.console import errors, progress_bars
 from kbvec.errors import KbvecError
+from kbvec.files.input_file import InputFile
 from kbvec.progress import Progress
+from kbvec.shell import command_line
 
 if TYPE_CHECKING:
     from kbvec.knowledge.base import KnowledgeBase
@@ -34,11 +35,11 @@ Layer3 = Annotated[bool, Option(help="Learn layer III, or stop at the paper's tw
 
 
 def _knowledge(
-    sources: list[str] | None, mapped: list[str] | None, language: str, progress: Progress
+    sources: list[str | InputFile], mapped: list[str] | None, language: str, progress: Progress
 ) -> "KnowledgeBase | None":
     from kbvec.knowledge.sources import load_knowledge
 
-    if "none" in (sources := sources or []):
+    if "none" in sources:
         if len(sources) > 1:
             raise KbvecError("--kb none cannot go with another knowledge base.")
         return None
@@ -68,21 +69,21 @@ def _report(model: "Model", out: Path) -> None:
     added = len(model.correction.additions.words) if model.correction else 0
     more = f", and {added:,} words added by layer III" if added else ""
     print(f"Saved {out}: {len(model.base):,} words × {model.base.dim}{more}.")
-    folder = shlex.quote(str(out))
-    print(f"Stages: {', '.join(model.stages)}. Next: kbvec evaluate {folder}")
+    following = command_line(["kbvec", "evaluate", str(out)])
+    print(f"Stages: {', '.join(model.stages)}. Next: {following}")
 
 
 def train(
     corpus: Annotated[
         list[str],
-        Argument(help="Text files or folders, compressed or not; a Wikipedia dump; or text8."),
+        Argument(help="Files or folders of text, HTML, JSON or tables; a Wikipedia dump; text8."),
     ],
     out: Out,
     method: Annotated[str, Option(metavar="skipgram|glove")] = "skipgram",
     kb: Knowledge = None,
     dim: Annotated[int | None, Option(help="Dimensions.")] = None,
     window: Annotated[int | None, Option(help="Context words on each side.")] = None,
-    epochs: Annotated[int | None, Option(help="Passes over the corpus.")] = None,
+    epochs: Annotated[int | None, Option(help="Passes. Default: more for a small corpus.")] = None,
     min_count: Annotated[int, Option(min=1, help="Leave out rarer words.")] = 5,
     max_words: Annotated[int | None, Option(min=1, help="Keep only the most frequent.")] = None,
     negative: Annotated[int | None, Option(help="Skip-gram's negative samples.")] = None,
@@ -99,6 +100,11 @@ def train(
     relations: options.Relations = None,
     mapped: RelationMap = None,
     language: Language = "en",
+    file_format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    encoding: inputs.Encoding = None,
+    separator: inputs.Separator = None,
+    missing: inputs.Missing = None,
     memory: Annotated[str, Option(metavar="SIZE", help="The budget for GloVe's counts.")] = "2G",
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Tokenise and count on this Dask cluster.")
@@ -117,11 +123,21 @@ def train(
     from kbvec.pipeline import training
 
     check_claimable(out, overwrite=overwrite)
+    corpus = [name if Path(name).exists() else str(fetched(name) or name) for name in corpus]
+    files = inputs.Inputs(
+        corpus,
+        kb or [],
+        format=file_format,
+        columns=columns,
+        encoding=encoding,
+        separator=separator,
+        missing=missing,
+    )
     with _resumable(), progress_bars() as progress:
         model = training.train(
-            [name if Path(name).exists() else fetched(name) or name for name in corpus],
+            files.each(corpus),
             method,
-            _knowledge(kb, mapped, language, progress),
+            _knowledge(files.each(kb), mapped, language, progress),
             out=out,
             overwrite=overwrite,
             min_count=min_count,
@@ -154,6 +170,12 @@ def enhance(
     relations: options.Relations = None,
     mapped: RelationMap = None,
     language: Language = "en",
+    file_format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    encoding: inputs.Encoding = None,
+    separator: inputs.Separator = None,
+    missing: inputs.Missing = None,
+    words: inputs.Words = None,
     threads: Threads = None,
     seed: Seed = 1,
     overwrite: options.Overwrite = False,
@@ -163,12 +185,22 @@ def enhance(
     from kbvec.pipeline import enhancing
 
     check_claimable(out, overwrite=overwrite)
+    files = inputs.Inputs(
+        [vectors],
+        kb or [],
+        format=file_format,
+        columns=columns,
+        encoding=encoding,
+        separator=separator,
+        missing=missing,
+        words=words,
+    )
     with progress_bars() as progress:
-        knowledge = _knowledge(kb, mapped, language, progress)
+        knowledge = _knowledge(files.each(kb), mapped, language, progress)
         if knowledge is None:
             raise KbvecError("Enhancing needs a knowledge base; --kb none is for kbvec train.")
         model = enhancing.enhance(
-            vectors,
+            files[vectors],
             knowledge,
             out=out,
             overwrite=overwrite,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from kbvec.cli import options
+from kbvec.cli import inputs, options
 from kbvec.cli.console import errors, print_table, progress_bars
 from kbvec.errors import KbvecError
 
@@ -75,6 +75,11 @@ def evaluate(
         bool, Option("--holdout", help="Withhold part of the thesaurus, and score its recovery.")
     ] = False,
     published: Annotated[bool, Option("--published", help="Add the paper's Table 2.")] = False,
+    file_format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    encoding: inputs.Encoding = None,
+    separator: inputs.Separator = None,
+    words: inputs.Words = None,
     as_json: options.Json = False,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Also save the tables: .csv, .json or .tex.")
@@ -92,15 +97,28 @@ def evaluate(
 
     if out:
         formats.check_results_path(out, overwrite=overwrite)
-    benchmarks = standard.read_benchmarks(pairs or [], questions or [])
+    tests = [*(pairs or []), *(questions or [])]
+    files = inputs.Inputs(
+        [target],
+        tests,
+        against or [],
+        format=file_format,
+        columns=columns,
+        encoding=encoding,
+        separator=separator,
+        words=words,
+    )
+    benchmarks = standard.read_benchmarks(files.each(pairs), files.each(questions))
     benchmarks = benchmarks or standard.standard_benchmarks()
     methods = (BASELINES if baselines else {}) | {name: _method(name) for name in method or []}
     with progress_bars() as progress:
         tables = report(
-            open_target(target, progress=progress),
+            open_target(files[target], progress=progress),
             [*benchmarks, *(standard.simlex_parts() if by_pos else [])],
             methods=methods,
-            others=[as_model(open_target(o, progress=progress)).vectors() for o in against or []],
+            others=[
+                as_model(open_target(o, progress=progress)).vectors() for o in files.each(against)
+            ],
             test=test,
             with_audit=audit,
             without=without or [],
@@ -131,6 +149,10 @@ def tune(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Save a tuned copy here instead.")
     ] = None,
+    file_format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    encoding: inputs.Encoding = None,
+    separator: inputs.Separator = None,
     as_json: options.Json = False,
     overwrite: options.Overwrite = False,
 ) -> None:
@@ -148,7 +170,16 @@ def tune(
     opened, folder = load(model), Path(locate(model) or model)
     if save and not out and folder.resolve().is_relative_to(STARTER_FOLDER):
         raise KbvecError(f"{model} is a starter model. Save a tuned copy with --out DIR.")
-    result = tuning.tune(opened, read_benchmarks(pairs or [], questions or []) or None, stage=stage)
+    files = inputs.Inputs(
+        [],
+        [*(pairs or []), *(questions or [])],
+        format=file_format,
+        columns=columns,
+        encoding=encoding,
+        separator=separator,
+    )
+    benchmarks = read_benchmarks(files.each(pairs), files.each(questions))
+    result = tuning.tune(opened, benchmarks or None, stage=stage)
     weights = asdict(result.weights)
     if as_json:
         _show({"tuning": result.table.assign(**weights)}, as_json)

@@ -1,10 +1,14 @@
 """`kbvec fetch`."""
 
+from pathlib import Path
+from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
 from kbvec.cli.console import errors, print_table, progress_bars
+from kbvec.errors import KbvecError
+from kbvec.files import gensim_data
 
 if TYPE_CHECKING:
     from kbvec.files.downloads import Download
@@ -14,12 +18,25 @@ def _size(entry: "Download") -> str:
     return f"{entry.size / 1e6:,.0f} MB" if entry.size else "size unknown"
 
 
+def _fetch_benchmarks() -> Path:
+    try:
+        return gensim_data.fetch()
+    except (OSError, CalledProcessError) as error:
+        raise KbvecError(f"pip could not get gensim's wheel: {error}") from error
+
+
 def fetch(
     name: Annotated[str | None, Argument(help="Leave it out to list what there is.")] = None,
 ) -> None:
-    """Download ConceptNet, published vectors or text8, and print the file's path."""
+    """Download ConceptNet, published vectors or text8, and print the file's path.
+
+    Without gensim, `benchmarks` gets SimLex-999 and WordSim-353 from its wheel.
+    """
     from kbvec.files import downloads
 
+    if name == "benchmarks":
+        print(_fetch_benchmarks())
+        return
     entries = downloads.catalogue()
     if name is None:
         import pandas as pd

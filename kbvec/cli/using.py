@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kbvec.cli import options
+from kbvec.cli import inputs, options
 from kbvec.cli.console import errors, progress_bars
 from kbvec.errors import KbvecError
 
@@ -15,18 +15,32 @@ def neighbors(
     word: Annotated[str, Argument(metavar="WORD")],
     stage: options.Stage = None,
     count: Annotated[int, Option("--count", "-n", help="How many to list.")] = 10,
-    added: Annotated[bool, Option(help="List the words that layer III added too.")] = True,
+    added: Annotated[bool, Option(help="List the words that layer III added too.")] = False,
     alpha: options.Alpha = None,
     beta: options.Beta = None,
     gamma: options.Gamma = None,
     delta: options.Delta = None,
     relations: options.Relations = None,
     sources: options.Sources = None,
+    file_format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    encoding: inputs.Encoding = None,
+    separator: inputs.Separator = None,
+    words: inputs.Words = None,
 ) -> None:
     """List a word's nearest words, with their cosines."""
     from kbvec.model.opening import as_model, open_target
 
-    opened = as_model(open_target(model))
+    files = inputs.Inputs(
+        [model],
+        [],
+        format=file_format,
+        columns=columns,
+        encoding=encoding,
+        separator=separator,
+        words=words,
+    )
+    opened = as_model(open_target(files[model]))
     vectors = opened.vectors(
         stage,
         alpha=alpha,
@@ -36,7 +50,7 @@ def neighbors(
         relations=relations,
         sources=sources,
     )
-    found = vectors.neighbors(word, count, None if added else len(opened.base))
+    found = vectors.neighbors(word, count, added=added)
     row = vectors.vocabulary.find(word)
     if row is not None and vectors.words[row] != word:
         errors.print(
@@ -63,6 +77,9 @@ def export(
     same_rows: Annotated[
         bool, Option("--same-rows", help="Exactly the input's rows, in order: no added words.")
     ] = False,
+    with_forms: Annotated[
+        bool, Option("--with-forms", help="Also added inflections, which repeat their lemma's row.")
+    ] = False,
     synonyms: Annotated[
         bool, Option("--synonyms", help="Write query expansions for Solr or Elasticsearch instead.")
     ] = False,
@@ -80,8 +97,8 @@ def export(
 
     if threshold is not None and not synonyms:
         raise KbvecError("--threshold is for query expansions. Add --synonyms, or leave it out.")
-    if same_rows and synonyms:
-        raise KbvecError("--same-rows is for vectors, and cannot go with --synonyms.")
+    if same_rows + with_forms + synonyms > 1:
+        raise KbvecError("--same-rows, --with-forms and --synonyms cannot go with one another.")
     (check_free if synonyms else check_export_path)(out, overwrite=overwrite)
     opened = load(model)
     settings: dict[str, Any] = {"alpha": alpha, "beta": beta, "gamma": gamma, "delta": delta}
@@ -99,5 +116,5 @@ def export(
     vectors = opened.vectors(**settings)
     if same_rows:
         vectors = vectors.select(opened.base.words)
-    vectors.save(out, overwrite=overwrite)
-    print(f"Saved {out}: {len(vectors):,} words × {vectors.dim}.")
+    vectors.save(out, overwrite=overwrite, with_forms=with_forms)
+    print(f"Saved {out}: {len(vectors.exported_rows(with_forms)):,} words × {vectors.dim}.")

@@ -5,12 +5,12 @@ Numba is slow to import, so each name loads its module on first use.
 
 from typing import TYPE_CHECKING
 
+from kbvec.languages.tokens import tokenize
 from kbvec.lazy import exports
 
 if TYPE_CHECKING:
     from kbvec.corpus.cooccurrences import Cooccurrences, count_cooccurrences
     from kbvec.corpus.prepare import prepare_corpus
-    from kbvec.corpus.rule import tokenize
     from kbvec.corpus.stored import Corpus
 
 __all__ = ["Cooccurrences", "Corpus", "count_cooccurrences", "prepare_corpus", "tokenize"]
@@ -20,7 +20,6 @@ __getattr__ = exports(
     {
         "cooccurrences": "Cooccurrences count_cooccurrences",
         "prepare": "prepare_corpus",
-        "rule": "tokenize",
         "stored": "Corpus",
     },
 )

@@ -10,8 +10,7 @@ import numpy as np
 
 from kbvec.corpus.intrinsics import kernel
 from kbvec.corpus.lexicon import PADDING, Lexicon, Spans
-from kbvec.corpus.rule import tokenize
-from kbvec.errors import KbvecError
+from kbvec.languages.tokens import tokenize
 
 # Ready-made tokens may hold any character, so bytes that UTF-8 never uses separate them.
 TOKEN_END = b"\xff"
@@ -28,17 +27,10 @@ class Tokenized(NamedTuple):
     counts: np.ndarray
 
 
-def tokenize_text(block: bytes, name: str, offset: int) -> Tokenized:
-    """Split UTF-8 text, which starts `offset` bytes into the file `name`."""
-    if (place := block.find(b"\0")) >= 0:
-        raise _not_text(name, offset + place)
+def tokenize_text(block: bytes) -> Tokenized:
+    """Split valid UTF-8 text."""
     ids, words = _number_runs(*_classify_text(_padded(block)))
-    try:
-        pieces, words = _split_beyond_ascii(words)
-    except UnicodeDecodeError:
-        valid = block.decode(errors="surrogateescape").encode(errors="replace")
-        place = int(np.argmax(np.frombuffer(valid, np.uint8) != np.frombuffer(block, np.uint8)))
-        raise _not_text(name, offset + place) from None
+    pieces, words = _split_beyond_ascii(words)
     ids, counts = _expand(ids, np.concatenate([[0], np.cumsum(pieces)]))
     return Tokenized(ids, words, counts)
 
@@ -50,13 +42,6 @@ def tokenize_given(block: bytes) -> Tokenized:
     kinds[ord(TOKEN_END)], kinds[ord(LINE_END)] = _GAP, _BREAK
     ids, words = _number_runs(data.copy(), kinds[data])
     return Tokenized(ids, words, np.bincount(ids, minlength=len(words.starts)))
-
-
-def _not_text(name: str, place: int) -> KbvecError:
-    return KbvecError(
-        f"{name} is not UTF-8 text: see byte {place:,}. "
-        "Save or convert it as UTF-8 (iconv does that), or leave it out."
-    )
 
 
 def _padded(block: bytes, gap: bytes = b" ") -> np.ndarray:
@@ -88,8 +73,17 @@ def _is_letter(byte: int) -> np.bool_:
 
 
 @kernel
+def _keep_sign(data: np.ndarray, kinds: np.ndarray, at: int) -> None:
+    """Add `+`, `++` or `#` to the word before it, unless an ASCII word follows at once."""
+    if data[at - 1] < 128 and _is_letter(data[at - 1]):
+        end = at + 2 if data[at] == data[at + 1] == ord("+") else at + 1
+        if data[end] >= 128 or not _is_letter(data[end]):
+            kinds[at:end] = _WORD
+
+
+@kernel
 def _classify_text(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The bytes in lower case, and each one's kind. Free of branches, so that it vectorises."""
+    """The bytes in lower case, and each one's kind. With no branch, the first loop vectorises."""
     lower = np.zeros(len(data), np.uint8)
     kinds = np.zeros(len(data), np.uint8)
     for before in range(len(data) - 2):
@@ -99,6 +93,9 @@ def _classify_text(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         line_end = (byte == ord("\n")) | (byte == ord("\r"))
         kinds[before + 1] = _WORD * (_is_letter(byte) | inner) + _BREAK * line_end
         lower[before + 1] = byte + 32 * (np.uint8(byte - 65) < 26)
+    for at in range(1, len(data) - 2):
+        if (data[at] == ord("+")) | (data[at] == ord("#")):
+            _keep_sign(data, kinds, at)
     return lower, kinds
 
 

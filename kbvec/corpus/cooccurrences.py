@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from kbvec.corpus import counting
-from kbvec.corpus.cache import cached_folder, make_key, read_slice
 from kbvec.corpus.counting import SHARD_ROWS, Rows
 from kbvec.corpus.intrinsics import COMPARED
 from kbvec.corpus.stored import Corpus
 from kbvec.corpus.workers import Workers, open_workers
 from kbvec.errors import KbvecError
+from kbvec.files.cache import cached_folder, make_key, read_slice
 from kbvec.progress import Progress, silent
 
 DEFAULT_MEMORY = 2 << 30
@@ -68,8 +68,9 @@ class Cooccurrences:
     Only the `cells` with column <= row are stored, in `shards` groups of whole rows.
     """
 
-    def __init__(self, folder: Path, words: Sequence[str], window: int) -> None:
+    def __init__(self, folder: Path, words: Sequence[str], window: int, tokens: int) -> None:
         self.key = folder.name
+        self.tokens = tokens
         self.words = list(words)
         self.window = window
         self.shard_rows = counting.shard_rows(len(words))
@@ -136,7 +137,7 @@ def count_cooccurrences(
             shutil.rmtree(spill.folder)
 
     folder = cached_folder("counts", make_key(corpus.key, rows, window, counting.UNIT), build)
-    return Cooccurrences(folder, words, window)
+    return Cooccurrences(folder, words, window, corpus.tokens)
 
 
 def _chunks(

@@ -1,27 +1,34 @@
 """Turn files or token lists into a `Corpus`."""
 
 import itertools
+import json
+import operator
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kbvec.corpus import sources as reading
-from kbvec.corpus import wikipedia
-from kbvec.corpus.blocks import LINE_END, TOKEN_END, Tokenized, tokenize_given, tokenize_text
-from kbvec.corpus.cache import cached_folder, make_key, writing_cache
+from kbvec.corpus import sources as pieces
+from kbvec.corpus.blocks import LINE_END, TOKEN_END, tokenize_given
+from kbvec.corpus.documents import Document, file_tasks, summarize
+from kbvec.corpus.formats import wikipedia
+from kbvec.corpus.formats.text import Task
 from kbvec.corpus.phrases import write_joined
-from kbvec.corpus.rule import tokenize
 from kbvec.corpus.stored import Corpus, write_corpus
 from kbvec.corpus.workers import open_workers
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import open_bytes
+from kbvec.files import compressed
+from kbvec.files.cache import cached_folder, make_key, writing_cache
+from kbvec.files.input_file import InputFile, PathName
+from kbvec.files.reading import Reading
+from kbvec.languages.tokens import phrase_tokens
 from kbvec.progress import Progress, silent
 
-Sources = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Iterable[str]]
+Sources = PathName | Iterable[PathName] | Iterable[Iterable[str]]
 
+_DOCUMENTS = "documents.json"
 _STEP = "Reading text"
 
 
@@ -35,80 +42,77 @@ def prepare_corpus(
 ) -> Corpus:
     """Tokenise `sources` into the cache, or find them there.
 
-    `sources` is a path, several paths (files or folders, compressed or not, text or Wikipedia
-    dumps), or lists of tokens, which are kept as given. Each of `phrases`, written with spaces or
-    underscores, becomes one token joined by "_". `scheduler` is the address of a Dask cluster.
+    `sources` is a path, several paths (files, folders or `InputFile`s), or lists of tokens,
+    which are kept as given. Each of `phrases` that is several words in a text becomes one token,
+    joined by "_". `scheduler` is the address of a Dask cluster.
     """
     items: Iterator[Any] = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
     first = next(items, None)
     if first is None:
         raise KbvecError("The corpus is empty. Give at least one file of text.")
     items = itertools.chain([first], items)
-    split: Callable[[str], list[str]]
     if isinstance(first, str | os.PathLike):
-        corpus, split = _from_files(map(Path, items), threads, scheduler, progress), tokenize
+        corpus = _from_files(list(map(InputFile.of, items)), threads, scheduler, progress)
+        terms = set(map(phrase_tokens, phrases))
     else:
-        corpus, split = _from_token_lists(items, threads, scheduler, progress), str.split
+        corpus = _from_token_lists(items, threads, scheduler, progress)
+        terms = {tuple(phrase.replace("_", " ").split()) for phrase in phrases}
     if corpus.tokens == 0:
         names = ", ".join(source["name"] for source in corpus.sources[:5])
         raise KbvecError(f"There are no words in {names}. Give some text.")
-    terms = {tuple(split(phrase.replace("_", " "))) for phrase in phrases}
     joinable = sorted(term for term in terms if len(term) > 1)
     if not joinable:
         return corpus
     build = partial(write_joined, corpus=corpus, phrases=joinable, progress=progress)
-    return Corpus(cached_folder("corpora", make_key(corpus.key, joinable), build), corpus.sources)
+    joined = Corpus(cached_folder("corpora", make_key(corpus.key, joinable), build), corpus.sources)
+    joined.readings, joined.notices = corpus.readings, corpus.notices
+    return joined
 
 
 def _from_files(
-    paths: Iterable[Path], threads: int | None, scheduler: str | None, progress: Progress
+    named: list[InputFile], threads: int | None, scheduler: str | None, progress: Progress
 ) -> Corpus:
-    files = reading.find_files(paths)
+    groups = [pieces.find_files(source.path) for source in named]
+    files = [(source, path) for source, paths in zip(named, groups, strict=True) for path in paths]
     with open_workers(threads) as workers:
-        sources = list(workers.map(reading.describe_file, zip(files)))
-    total = sum(source["size"] for source in sources)
+        records = list(workers.map(pieces.describe_file, ((path,) for _, path in files)))
+    for (source, _), record in zip(files, records, strict=True):
+        if source.stated:
+            record["stated"] = {source.path.name: source.stated}
+    starts = [0, *itertools.accumulate(record["size"] for record in records)]
 
-    def tasks(dumps: set[Path]) -> Iterator[tuple]:
-        before = 0
-        for file, source in zip(files, sources, strict=True):
-            for task, position in _file_tasks(file, file in dumps):
-                progress(_STEP, before + min(position, source["size"]), total)
-                yield task
-            before += source["size"]
+    def report(file: int, _: str, done: int, total: int) -> None:
+        progress(_STEP, starts[file] + records[file]["size"] * done // max(total, 1), starts[-1])
 
     def build(folder: Path) -> None:
-        dumps = set(filter(wikipedia.is_dump, files))
-        large = sum(dump.stat().st_size for dump in dumps) >= wikipedia.LARGE_DUMP_BYTES
-        with open_workers(threads, scheduler, processes=large) as workers:
-            write_corpus(folder, workers.map(_run, tasks(dumps)))
-        progress(_STEP, total, total)
+        documents: list[list[Document]] = [[] for _ in files]
+        tasks: Iterator[Task] = itertools.chain.from_iterable(
+            file_tasks(source, path, documents[number], partial(report, number))
+            for number, (source, path) in enumerate(files)
+        )
+        processes = any(_is_large_dump(path) for _, path in files)
+        with open_workers(threads, scheduler, processes=processes) as workers:
+            write_corpus(folder, workers.map(operator.call, zip(tasks)))
+        (folder / _DOCUMENTS).write_text(json.dumps(documents), encoding="utf-8")
+        progress(_STEP, starts[-1], starts[-1])
 
-    key = make_key("text", [source["sha256"] for source in sources])
-    return Corpus(cached_folder("corpora", key, build), sources)
-
-
-def _file_tasks(file: Path, is_dump: bool) -> Iterator[tuple[tuple, int]]:
-    """A function and its arguments for each block, with the bytes of `file` used so far."""
-    name = str(file)
-    with open_bytes(file) as stream:
-        if is_dump:
-            for articles in wikipedia.article_batches(stream, name):
-                yield (wikipedia.tokenize_articles, articles, name), _position(stream)
-        else:
-            for block, offset in reading.cut_blocks(stream, name, reading.TEXT_GAPS):
-                yield (tokenize_text, block, name, offset), _position(stream)
-
-
-def _position(stream: Any) -> int:
-    """How far into the file on disk, compressed or not, `stream` has read."""
-    try:
-        return os.lseek(stream.fileno(), 0, os.SEEK_CUR)
-    except OSError:  # A member of a zip archive has no descriptor.
-        return stream.tell()
+    inputs = [
+        (record["sha256"], path.suffixes[-2:], source.stated, path == source.path)
+        for (source, path), record in zip(files, records, strict=True)
+    ]
+    folder = cached_folder("corpora", make_key("text", inputs), build)
+    corpus = Corpus(folder, records)
+    stored = iter(json.loads((folder / _DOCUMENTS).read_bytes()))
+    for source, paths in zip(named, groups, strict=True):
+        line, notices = summarize(source, {p: [Document(*d) for d in next(stored)] for p in paths})
+        corpus.readings += (line,)
+        corpus.notices += notices
+    return corpus
 
 
-def _run(function: Callable[..., Tokenized], *arguments: Any) -> Tokenized:
-    return function(*arguments)
+def _is_large_dump(path: Path) -> bool:
+    is_large = path.stat().st_size >= wikipedia.LARGE_DUMP_BYTES
+    return is_large and not compressed.is_zip(path) and wikipedia.recognizes(Reading(path))
 
 
 def _from_token_lists(
@@ -116,13 +120,14 @@ def _from_token_lists(
 ) -> Corpus:
     """Read `lines` once, into a nameless file, since the key needs all of their content."""
     with writing_cache("corpora") as cache, tempfile.TemporaryFile(dir=cache) as spool:
-        reading.spool_token_lists(lines, spool)
-        source = reading.describe_stream("token lists", spool)
+        pieces.spool_token_lists(lines, spool)
+        source = pieces.describe_stream("token lists", spool)
 
         def tasks() -> Iterator[tuple]:
             spool.seek(0)
-            for block, offset in reading.cut_blocks(spool, "A token", (LINE_END, TOKEN_END)):
-                progress(_STEP, offset + len(block) - 1, source["size"])
+            blocks = iter(partial(spool.read, compressed.BLOCK_BYTES), b"")
+            for block in pieces.cut_blocks(blocks, "A token", (LINE_END, TOKEN_END)):
+                progress(_STEP, spool.tell(), source["size"])
                 yield (block,)
 
         def build(folder: Path) -> None:

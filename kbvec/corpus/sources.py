@@ -8,22 +8,17 @@ from typing import IO, Any
 from kbvec.corpus.blocks import LINE_END, TOKEN_END
 from kbvec.errors import KbvecError
 
-BLOCK_BYTES = 1 << 22
 LONGEST_UNBROKEN_BYTES = 1 << 26
-TEXT_GAPS = (b"\n", b" ", b"\r", b"\t")
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
-    """`paths`, with each folder replaced by its files in name order, less the hidden ones."""
-    files = []
-    for path in paths:
-        try:
-            found = list(_walk(path, frozenset()))
-        except OSError as error:
-            raise KbvecError(f"Cannot read {error.filename}: {error.strerror}.") from error
-        if not found:
-            raise KbvecError(f"The folder {path} holds no files. Name one that holds text.")
-        files += found
+def find_files(path: Path) -> list[Path]:
+    """`path`, or a folder's files in name order, less the hidden ones."""
+    try:
+        files = list(_walk(path, frozenset()))
+    except OSError as error:
+        raise KbvecError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    if not files:
+        raise KbvecError(f"The folder {path} holds no files. Name one that holds text.")
     return files
 
 
@@ -57,22 +52,22 @@ def describe_stream(name: str, stream: Any) -> dict[str, Any]:
     return {"name": name, "size": stream.tell(), "sha256": checksum}
 
 
-def cut_blocks(stream: IO[bytes], name: str, gaps: Sequence[bytes]) -> Iterator[tuple[bytes, int]]:
-    """Blocks that end between words, at one of `gaps`, each with its offset in `stream`.
+def cut_blocks(blocks: Iterable[bytes], name: str, gaps: Sequence[bytes]) -> Iterator[bytes]:
+    """The same bytes, in blocks that end between words, at one of `gaps`.
 
     The first of `gaps` is a line's end, and is added to the last block.
     """
-    held, offset = stream.read(BLOCK_BYTES), 0
-    while fresh := stream.read(BLOCK_BYTES):
+    held, offset = b"", 0
+    for fresh in blocks:
         if end := max(held.rfind(gap) for gap in gaps) + 1:
-            yield held[:end], offset
+            yield held[:end]
         elif len(held) > LONGEST_UNBROKEN_BYTES:
             raise KbvecError(
                 f"{name} runs for over {LONGEST_UNBROKEN_BYTES >> 20} MB from byte {offset:,} "
                 "without a space. Put spaces between its words."
             )
         held, offset = held[end:] + fresh, offset + end
-    yield held + gaps[0], offset
+    yield held + gaps[0]
 
 
 def spool_token_lists(lines: Iterable[Any], spool: IO[bytes]) -> None:

@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 
 from kbvec.corpus.blocks import Tokenized
-from kbvec.corpus.cache import read_slice
 from kbvec.corpus.lexicon import Lexicon, Spans
 from kbvec.errors import KbvecError
+from kbvec.files.cache import read_slice
 
 UNKNOWN = -1
 LINE_BREAK = -2
+
+_SAMPLES, _SAMPLE_IDS = 64, 1 << 14
+_MOST_ALONE = 0.7
 
 
 class Corpus:
@@ -21,7 +24,11 @@ class Corpus:
 
     Ids number the words as they first appear, and 0 is a line break. `length` counts both
     words and breaks; `tokens` counts words. `counts` (int64) goes with `words`.
+    `readings` says how each file or folder was read, and `notices` what was skipped or assumed.
     """
+
+    readings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
 
     def __init__(self, folder: Path, sources: list[dict[str, Any]]) -> None:
         self.key = folder.name
@@ -55,6 +62,20 @@ class Corpus:
     def read(self, start: int, stop: int) -> np.ndarray:
         """The int32 ids from `start` to `stop`, or to the end."""
         return read_slice(self._ids_file, np.int32, start, min(stop, self.length))
+
+    def check_lines(self) -> None:
+        """Refuse text whose words stand alone on their lines, since a window ends with its line."""
+        alone = words = 0
+        for start in range(0, self.length, max(_SAMPLE_IDS, self.length // _SAMPLES)):
+            is_word = np.pad(self.read(start, start + _SAMPLE_IDS) > 0, 1)
+            alone += int(np.sum(is_word[1:-1] & ~is_word[:-2] & ~is_word[2:]))
+            words += int(is_word.sum())
+        if alone > _MOST_ALONE * words:
+            raise KbvecError(
+                f"In {self.sources[0]['name']}, {alone / words:.0%} of the words stand alone on "
+                "their line, and so have no context to learn from. Put a sentence or a paragraph "
+                "on each line."
+            )
 
     def select(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """Each id's int32 place in `words` (or `UNKNOWN`, `LINE_BREAK`), and each word's count."""

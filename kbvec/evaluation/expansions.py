@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 from scipy import sparse
 
 from kbvec.errors import KbvecError, announce
@@ -20,11 +21,15 @@ from kbvec.knowledge.wordnet import wordnet
 from kbvec.layers.three.nodes import gather_nodes
 from kbvec.model.stages import Model
 from kbvec.progress import Progress, silent
+from kbvec.vectors.algebra import blocks
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary, is_acronym
 
 _LEVELS_UP = 4
+_LINKS_AT_ONCE = 4_000_000
 _NUMBER = re.compile(r"(?<![^\W_])\d+")
+# Lucene refuses a whole file for one term of which its tokenizer leaves nothing, such as `%`.
+_SEARCHABLE = regex.compile(r"[\p{L}\p{Nd}]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +42,11 @@ class Expansions:
 
     def to_solr(self) -> str:
         """Lines of `term => term, synonym, ...`, which widen a query and never merge terms."""
-        lines = [
-            f"{_escaped(term)} => "
-            + ", ".join(
-                map(_escaped, [term, *self.listed.get(term, []), *self.suggested.get(term, [])])
-            )
-            for term in sorted(self.listed | self.suggested)
-        ]
-        return "".join(line + "\n" for line in lines)
+        lines = []
+        for term in sorted(self.listed):
+            terms = [term, *self.listed[term], *self.suggested.get(term, [])]
+            lines.append(f"{_escaped(term)} => {', '.join(map(_escaped, dict.fromkeys(terms)))}\n")
+        return "".join(lines)
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write `to_solr` as UTF-8."""
@@ -60,7 +62,7 @@ class Expansions:
 
 
 def _escaped(term: str) -> str:
-    return re.sub(r"[\\,=#]", r"\\\g<0>", " ".join(term.replace("_", " ").split()))
+    return re.sub(r"[\\,=#]", r"\\\g<0>", term)
 
 
 def _forms(vocabulary: Vocabulary) -> sparse.csr_array:
@@ -95,27 +97,37 @@ def _unsuitable(
     other = graph.adjacency(of_kind(Kind.OPPOSITE, Kind.NEGATED))
     other += graph.adjacency(of_kind(Kind.ASSOCIATED), own)
     other += Graph.match(wordnet(), vocabulary).opposites
-    first, forms = concept[terms], _forms(vocabulary)[found]
-    # A form of the term itself is not its sibling.
-    second = concept[found] + (forms - forms.multiply(first > 0)) @ concept
-    level = first @ broader
-    blocked = (first @ other).multiply(second) + level.multiply(second @ broader @ concept)
-    for _ in range(_LEVELS_UP):
-        blocked += level.multiply(second)
-        level = level @ concept @ broader
-    return blocked.sum(axis=1) > 0
+    all_forms, unsuitable = _forms(vocabulary), np.empty(len(terms), bool)
+    # Each pair meets all that its synonyms are linked to, so a large concept needs small blocks.
+    most_linked = max(int(np.diff(each.indptr).max()) for each in (concept, broader, other))
+    for block in blocks(len(terms), max(1, _LINKS_AT_ONCE // most_linked)):
+        first, forms = concept[terms[block]], all_forms[found[block]]
+        # A form of the term itself is not its sibling.
+        second = concept[found[block]] + (forms - forms.multiply(first > 0)) @ concept
+        level = first @ broader
+        blocked = (first @ other).multiply(second) + level.multiply(second @ broader @ concept)
+        for _ in range(_LEVELS_UP):
+            blocked += level.multiply(second)
+            level = level @ concept @ broader
+        unsuitable[block] = blocked.sum(axis=1) > 0
+    return unsuitable
 
 
 def _listed(knowledge: KnowledgeBase) -> dict[str, list[str]]:
     """Each term's synonyms as the thesaurus spells them, since a search tells e-mail from email."""
-    codes, terms = knowledge.labels("term")
+    spellings = knowledge.spellings()
     chosen = knowledge.mask("relation", of_kind(Kind.SAME))
     chosen &= knowledge.mask("source", thesaurus_sources(knowledge))
-    heads, tails = (codes[knowledge.column(end)[chosen]].tolist() for end in ("head", "tail"))
+    heads, tails = (knowledge.column(end)[chosen].tolist() for end in ("head", "tail"))
+    pairs = dict.fromkeys((spellings[a], spellings[b]) for a, b in zip(heads, tails, strict=True))
+    terms = {term for pair in pairs for term in pair}
+    if symbols := {term for term in terms if not _SEARCHABLE.search(term)}:
+        shown = " ".join(sorted(symbols)[:20])
+        announce([f"Left out the terms that a search engine's tokenizer drops: {shown}"])
     listed = defaultdict(list)
-    for head, tail in dict.fromkeys(zip(heads, tails, strict=True)):
-        if head != tail:
-            listed[terms[head]].append(terms[tail])
+    for head, tail in pairs:
+        if head != tail and head not in symbols and tail not in symbols:
+            listed[head].append(tail)
     return dict(listed)
 
 
@@ -142,9 +154,10 @@ def _suggested(
     close = defaultdict(list)
     for term, word in zip(terms[keep].tolist(), found[keep].tolist(), strict=True):
         # Numbers are always close to each other, and never mean the same.
-        if set(_NUMBER.findall(words[word])) <= set(_NUMBER.findall(words[term])):
-            close[term].append(words[word])
-    spelled = zip(graph.knowledge.senses["term"].to_pylist(), nodes.of_sense.tolist(), strict=True)
+        same_numbers = set(_NUMBER.findall(words[word])) <= set(_NUMBER.findall(words[term]))
+        if same_numbers and _SEARCHABLE.search(words[word]):
+            close[term].append(" ".join(words[word].replace("_", " ").split()))
+    spelled = zip(graph.knowledge.spellings(), nodes.of_sense.tolist(), strict=True)
     return {term: close[node] for term, node in spelled if term in listed and node in close}
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -24,8 +24,29 @@ class Question(NamedTuple):
     answer: int
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class _Benchmark:
+    """`readings` and `notices` say how its file was read.
+
+    Where initial capitals were taken for typography, `capitalized` is the same benchmark with
+    them. It is looked up instead in a vocabulary that uses them, as German's does.
+    """
+
+    capitalized: Self | None = None
+    readings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> set[str]:
+        raise NotImplementedError
+
+    def cased_for(self, vocabulary: Vocabulary) -> Self:
+        typed = self.capitalized
+        return typed if typed and vocabulary.uses_capitals(typed.words - self.words) else self
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Pairs:
+class Pairs(_Benchmark):
     """Pairs rated for similarity, scored by Spearman's correlation with the cosines."""
 
     name: str
@@ -46,7 +67,8 @@ class Pairs:
 
     def rows(self, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
         """The rows of each pair's first and second word; -1 for an unknown word."""
-        rows = vocabulary.find_all(word for pair in self.tested for word in pair)
+        tested = self.cased_for(vocabulary).tested
+        rows = vocabulary.find_all(word for pair in tested for word in pair)
         return rows[::2], rows[1::2]
 
     def __repr__(self) -> str:
@@ -54,7 +76,7 @@ class Pairs:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Questions:
+class Questions(_Benchmark):
     """Questions, scored by the share answered correctly.
 
     With `opposites`, the answer is the option least similar to the keyword.
@@ -79,11 +101,12 @@ class Questions:
 
     def rows(self, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
         """Keywords' and options' rows, each questions × most options; -1 is unknown or absent."""
-        width = max((len(item.options) for item in self.items), default=1)
-        options = np.full((len(self.items), width), -1, np.int32)
-        for row, item in zip(options, self.items, strict=True):
+        items = self.cased_for(vocabulary).items
+        width = max((len(item.options) for item in items), default=1)
+        options = np.full((len(items), width), -1, np.int32)
+        for row, item in zip(options, items, strict=True):
             row[: len(item.options)] = vocabulary.find_all(item.options)
-        keywords = vocabulary.find_all(item.keyword for item in self.items)
+        keywords = vocabulary.find_all(item.keyword for item in items)
         return np.repeat(keywords[:, None], width, axis=1), options
 
     def __repr__(self) -> str:

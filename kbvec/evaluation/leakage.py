@@ -3,13 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from kbvec.evaluation.comparison import by_name
 from kbvec.evaluation.items import Benchmark, Pairs
@@ -114,7 +112,7 @@ def without_pairs(knowledge: KnowledgeBase, pairs: WordPairs) -> KnowledgeBase:
     for sense in np.flatnonzero(of_sense >= 0):
         if definitions[sense]:
             definitions[sense] = re.sub(patterns[of_sense[sense]], "", definitions[sense])
-    return _defined(knowledge, definitions).filter(~np.isin(edges, asked))
+    return knowledge.with_senses(definition=definitions).filter(~np.isin(edges, asked))
 
 
 def without_words(knowledge: KnowledgeBase, words: Iterable[str]) -> KnowledgeBase:
@@ -123,10 +121,4 @@ def without_words(knowledge: KnowledgeBase, words: Iterable[str]) -> KnowledgeBa
     texts = knowledge.senses["definition"].to_pylist()
     definitions = ["" if removed else text for removed, text in zip(gone, texts, strict=True)]
     keep = ~(gone[knowledge.column("head")] | gone[knowledge.column("tail")])
-    return _defined(knowledge, definitions).filter(keep)
-
-
-def _defined(knowledge: KnowledgeBase, definitions: list[str]) -> KnowledgeBase:
-    place = knowledge.senses.schema.get_field_index("definition")
-    column = pa.array(definitions, pa.string())
-    return replace(knowledge, senses=knowledge.senses.set_column(place, "definition", column))
+    return knowledge.with_senses(definition=definitions).filter(keep)

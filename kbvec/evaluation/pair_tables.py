@@ -2,11 +2,10 @@
 
 import re
 
-from kbvec.errors import KbvecError, announce
+from kbvec.errors import KbvecError
 from kbvec.evaluation.items import Pair
-from kbvec.files.cells import case_changes, parse_number, plain_name, read_numbers
-from kbvec.files.tables import TITLE_ROWS, Row, Table
-from kbvec.vectors.vocabulary import is_acronym
+from kbvec.files.cells import check_unconverted, parse_number, read_numbers
+from kbvec.files.tables import TITLE_ROWS, Row, Table, plain_name
 
 _WORD = re.compile(
     r"(word|term|w|lemma|token|concept)(\d|[ab]|one|two)?|(first|second)(word|term)?"
@@ -23,9 +22,10 @@ _ADVICE = "Give each row two words and a rating, under a header such as word1,wo
 
 
 def pairs_in(table: Table) -> list[Pair]:
-    """The rated pairs, in order and in lower case but for acronyms."""
+    """The rated pairs, in order and as they are typed."""
     header, rows = _header_and_rows(table)
     first, second, rating = _columns(table, header, rows)
+    check_unconverted(table, rows, [first, second])
     ratings = read_numbers(table, rows, rating, "rating")
     pairs = []
     for row, value in zip(rows, ratings, strict=True):
@@ -39,15 +39,15 @@ def pairs_in(table: Table) -> list[Pair]:
                 f"{table.place(row)}: the comma in {row.cells[rating]},{row.cells[rating + 1]} "
                 "may be a decimal mark or a separator. Use decimal points, or name every column."
             )
-        pairs.append(Pair(row.cells[first], row.cells[second], value))
-    changes = case_changes([pair.first for pair in pairs], [pair.second for pair in pairs])
-    return [Pair(plain_case(a, changes), plain_case(b, changes), value) for a, b, value in pairs]
+        one, other = (" ".join(row.cells[column].split()) for column in (first, second))
+        pairs.append(Pair(one, other, value))
+    titles = [_title(header, column) for column in (first, second, rating)]
+    table.note("words in {} and {}, and ratings in {}".format(*titles))
+    return pairs
 
 
-def plain_case(word: str, changes: dict[str, str]) -> str:
-    """`word` in lower case, unless it is an acronym that `case_changes` left alone."""
-    word = changes.get(word, word)
-    return " ".join((word if is_acronym(word) else word.lower()).split())
+def _title(header: Row | None, column: int) -> str:
+    return repr(header.cell(column)) if header and header.cell(column) else f"column {column + 1}"
 
 
 def _is_rated(row: Row) -> bool:
@@ -88,7 +88,7 @@ def _header_and_rows(table: Table) -> tuple[Row | None, list[Row]]:
         left_out.append(rows.pop())
     if not rows:
         raise KbvecError(f"{table} has no rated pairs. {_ADVICE}")
-    announce(table.skipped(left_out, "as a title, header or footer"))
+    table.skip(left_out, "as a title, header or footer")
     return header, rows
 
 
@@ -122,6 +122,8 @@ def _columns(table: Table, header: Row | None, rows: list[Row]) -> tuple[int, in
             numbers = sum(parse_number(cell) is not None for cell in cells)
             (numeric if 2 * numbers >= len(cells) else text).append(column)
     named = [column for column, name in enumerate(names) if _WORD.fullmatch(plain_name(name))]
+    ignored = {column for column, name in enumerate(names) if plain_name(name) == "ignore"}
+    text, numeric = ([c for c in found if c not in ignored] for found in (text, numeric))
     words = (named if len(named) > 1 else text)[:2]
     if len(words) < 2:
         raise KbvecError(f"{table} has no two columns of words. {_ADVICE}")
@@ -133,8 +135,9 @@ def _columns(table: Table, header: Row | None, rows: list[Row]) -> tuple[int, in
     if len(candidates) != 1:
         cause = "several columns of numbers, or a decimal comma" if candidates else "no rating"
         raise KbvecError(
-            f"{table.place(rows[0])} has {cause}. Name the rating's column `score` in a header, "
-            "and use decimal points where commas separate the columns."
+            f"{table.place(rows[0])} has {cause}. Use decimal points where commas separate "
+            "the columns.",
+            table.reading.file.remedy("To name the columns", "columns", "word1,word2,ignore,score"),
         )
     return words[0], words[1], candidates[0]
 

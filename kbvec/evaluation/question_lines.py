@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterable
 
-from kbvec.errors import KbvecError, announce
+from kbvec.errors import KbvecError
 from kbvec.evaluation.items import Question
 
 MAX_QUESTION_CHARACTERS = 2000
@@ -33,7 +33,7 @@ def has_written_questions(lines: list[str]) -> bool:
     )
 
 
-def questions_on(lines: Iterable[tuple[str, str]]) -> list[Question]:
+def questions_on(lines: Iterable[tuple[str, str]], notices: list[str]) -> list[Question]:
     """The questions on (place, line) pairs. A printed question may run over several lines."""
     questions: list[Question] = []
     pending: list[tuple[str, str]] = []
@@ -45,7 +45,7 @@ def questions_on(lines: Iterable[tuple[str, str]]) -> list[Question]:
         if starts and pending:
             questions.append(_parse_pending(pending))
         if not starts and not pending:
-            _skip(place, text)
+            notices.append(_skipped(place, text))
             continue
         pending.append((place, text))
         if "::" in text or _ANSWER.search(text):
@@ -56,20 +56,26 @@ def questions_on(lines: Iterable[tuple[str, str]]) -> list[Question]:
 
 
 def _parse_pending(pending: list[tuple[str, str]]) -> Question:
-    question = parse_question(" ".join(text for _, text in pending), place=pending[0][0])
+    question = _parse(pending[0][0], " ".join(text for _, text in pending))
     pending.clear()
     return question
 
 
-def _skip(place: str, text: str) -> None:
-    """Pass over a title or a heading, but not over a mistyped question."""
+def _skipped(place: str, text: str) -> str:
+    """The notice for a title or a heading. A mistyped question is not passed over."""
     if _ANSWER.search(text) or re.match(r"[^:]+:[^:]+,[^:]+:\D", text) or text.count(",") > 2:
         raise KbvecError(f"{place}: cannot read {text[:80]!r}. Write it as {_EXAMPLE}")
-    announce([f"{place}: skipped, as it is not a question ({text[:60]!r})."])
+    return f"{place}: skipped, as it is not a question ({text[:60]!r})."
 
 
-def parse_question(line: str, *, place: str = "The question") -> Question:
-    """One question as `KEYWORD::option,option::answer`, or as the paper prints it."""
+def parse_question(line: str) -> Question:
+    """`KEYWORD::option,option::answer`, or a question as the paper prints it; in lower case."""
+    keyword, options, answer = _parse("The question", line)
+    return Question(keyword.lower(), tuple(map(str.lower, options)), answer)
+
+
+def _parse(place: str, line: str) -> Question:
+    """The words as they are typed, but for the capitals that both forms give a keyword."""
     if len(line) > MAX_QUESTION_CHARACTERS:
         raise KbvecError(
             f"{place} has more than {MAX_QUESTION_CHARACTERS:,} characters, the limit. "
@@ -80,11 +86,12 @@ def parse_question(line: str, *, place: str = "The question") -> Question:
     if not keyword:
         raise KbvecError(f"{place} is in neither form. Write `{_EXAMPLE}` or `{_PRINTED}`.")
     options = [_word(option) for option in options]
-    return checked(place, _word(keyword), options, find_answer(place, options, _word(answer)))
+    keyword = _word(keyword.lower() if keyword.isupper() else keyword)
+    return checked(place, keyword, options, find_answer(place, options, _word(answer)))
 
 
 def _word(text: str) -> str:
-    word = " ".join(text.strip(_PUNCTUATION).lower().split())
+    word = " ".join(text.strip(_PUNCTUATION).split())
     return word[1:-1] if word[:1] == word[-1:] == "'" else word
 
 
@@ -136,7 +143,9 @@ def find_answer(place: str, options: list[str], answer: str) -> int:
         if position < len(options) and (lettered[2] or spellings[position]) == spellings[position]:
             return position
     cause = (
-        f"the answer {answer!r} is not one of the options" if answer else "the answer is missing"
+        f"the answer {answer.lower()!r} is not one of the options"
+        if answer
+        else "the answer is missing"
     )
     raise KbvecError(
         f"{place}: {cause}. Give the word or the letter of one of: {', '.join(options[:26])}."
@@ -149,6 +158,7 @@ def checked(place: str, keyword: str, options: list[str], answer: int) -> Questi
         raise KbvecError(
             f"{place}: a question needs a keyword and two or more options, none empty."
         )
-    if options.count(options[answer]) > 1:
-        raise KbvecError(f"{place}: {options[answer]!r} is an option twice. Replace one of them.")
+    right = options[answer].lower()
+    if [option.lower() for option in options].count(right) > 1:
+        raise KbvecError(f"{place}: {right!r} is an option twice. Replace one of them.")
     return Question(keyword, tuple(options), answer)

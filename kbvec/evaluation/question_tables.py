@@ -4,12 +4,10 @@ import re
 from collections import defaultdict
 from itertools import dropwhile
 
-from kbvec.errors import KbvecError, announce
+from kbvec.errors import KbvecError
 from kbvec.evaluation.items import Question
-from kbvec.evaluation.pair_tables import plain_case
 from kbvec.evaluation.question_lines import checked, find_answer, split_options, stem_keyword
-from kbvec.files.cells import case_changes, plain_name
-from kbvec.files.tables import Row, Table
+from kbvec.files.tables import Row, Table, plain_name
 
 _ROLES = {
     "keyword": r"(key|target|head|question)?word|target|term|cue",
@@ -23,7 +21,7 @@ _ADVICE = "Lay the columns out as keyword,A,B,C,D,answer."
 
 
 def questions_in(table: Table) -> list[Question]:
-    """The questions, in order and in lower case but for acronyms."""
+    """The questions, in order and as they are typed."""
     header, body = table.below_header(_is_header)
     rows = list(dropwhile(_is_remark, body.rows))
     while rows and _is_remark(rows[-1]):
@@ -31,23 +29,16 @@ def questions_in(table: Table) -> list[Question]:
     if not rows:
         raise KbvecError(f"{table} has no questions. {_ADVICE}")
     remarks = [row for row in body.rows if not rows[0].number <= row.number <= rows[-1].number]
-    announce(table.skipped(remarks, "as a title or footer"))
+    table.skip(remarks, "as a title or footer")
     roles = _roles(header) if header else None
     numbered = all(row.cells[0].rstrip(".").isdigit() for row in rows)
     parts = [_named(row, roles) if roles else _unnamed(row.filled[numbered:]) for row in rows]
     positions = _answer_positions(table, rows, parts)
-    answers = [options[at] for (_, options, _), at in zip(parts, positions, strict=True)]
-    keywords = [keyword for keyword, _, _ in parts]
-    every_option = [option for _, options, _ in parts for option in options]
-    of_options = case_changes(every_option, every_option)
-    of_keywords = case_changes(keywords, keywords) | case_changes(keywords, answers)
+    table.note(
+        "columns by their names" if header else "a keyword, options and the answer on each row"
+    )
     return [
-        checked(
-            table.place(row),
-            plain_case(keyword, of_keywords),
-            [plain_case(option, of_options) for option in options],
-            position,
-        )
+        checked(table.place(row), keyword, options, position)
         for row, (keyword, options, _), position in zip(rows, parts, positions, strict=True)
     ]
 

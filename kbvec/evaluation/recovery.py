@@ -13,6 +13,7 @@ from kbvec.evaluation.leakage import without_pairs
 from kbvec.evaluation.scoring import stages_of
 from kbvec.evaluation.statistics import share_interval
 from kbvec.knowledge.base import KnowledgeBase
+from kbvec.knowledge.collecting import PUBLIC_SOURCES
 from kbvec.knowledge.relations import Kind, of_kind
 from kbvec.model.stages import Model
 from kbvec.progress import Progress, silent
@@ -22,7 +23,6 @@ from kbvec.vectors.store import Vectors
 NEIGHBORS = 10
 FEWEST_PAIRS = 25
 _MOST_WITHHELD = 1000
-_PUBLIC_SOURCES = ("wordnet", "conceptnet")
 
 
 class TooFewPairs(KbvecError):
@@ -41,7 +41,7 @@ class Recovery(NamedTuple):
 
 def thesaurus_sources(knowledge: KnowledgeBase) -> list[str]:
     """The user's own sources, or all sources if there are only public ones."""
-    own = [source for source in knowledge.sources if source not in _PUBLIC_SOURCES]
+    own = [source for source in knowledge.sources if source not in PUBLIC_SOURCES]
     return own or list(knowledge.sources)
 
 

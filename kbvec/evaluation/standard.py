@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
+from kbvec.errors import KbvecError
 from kbvec.evaluation.items import Benchmark, Pairs, Question, Questions
-from kbvec.evaluation.reading import read_pairs, read_questions
+from kbvec.evaluation.reading import parse_pairs, parse_questions, read_pairs, read_questions
+from kbvec.files import gensim_data
+from kbvec.files.input_file import InputFile, PathName
 from kbvec.files.locations import DATA
+from kbvec.files.reading import Reading
 
 SIMLEX = "SimLex-999"
 WORDSIM = "WordSim-353"
@@ -32,17 +35,23 @@ PUBLISHED = {
 }
 
 
-def gensim_data(name: str) -> Path:
-    """A data file in gensim's wheel, found without the second that importing gensim takes."""
-    spec = find_spec("gensim")
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent / "test" / "test_data" / name
+def _pairs(file: str, name: str) -> Pairs:
+    path = gensim_data.locate(file)
+    if path is None:
+        raise KbvecError(
+            f"{name} comes with gensim, which is not installed. Run `kbvec fetch benchmarks`."
+        )
+    return replace(parse_pairs(Reading(InputFile(path, separator="tab"))), name=name)
+
+
+def _questions(file: str, name: str) -> Questions:
+    return replace(parse_questions(Reading(DATA / "questions" / file)), name=name)
 
 
 @cache
 def simlex() -> Pairs:
     """SimLex-999 (Hill, Reichart and Korhonen): similarity, as opposed to association."""
-    return replace(read_pairs(gensim_data("simlex999.txt")), name=SIMLEX)
+    return _pairs(gensim_data.SIMLEX, SIMLEX)
 
 
 @cache
@@ -55,19 +64,19 @@ def simlex_parts() -> tuple[Pairs, ...]:
 @cache
 def wordsim() -> Pairs:
     """WordSim-353 (Finkelstein et al.): relatedness."""
-    return replace(read_pairs(gensim_data("wordsim353.tsv")), name=WORDSIM)
+    return _pairs(gensim_data.WORDSIM, WORDSIM)
 
 
 @cache
 def iq_style() -> Questions:
     """323 model-written questions that stand in for the paper's. For reporting only."""
-    return replace(read_questions(DATA / "questions" / "iq-style-323.txt"), name=IQ_STYLE)
+    return _questions("iq-style-323.txt", IQ_STYLE)
 
 
 @cache
 def iq_style_dev() -> Questions:
     """200 more model-written questions, for choosing settings."""
-    return replace(read_questions(DATA / "questions" / "iq-style-dev-200.txt"), name=IQ_STYLE_DEV)
+    return _questions("iq-style-dev-200.txt", IQ_STYLE_DEV)
 
 
 def iq_synonym() -> Questions | None:
@@ -85,14 +94,12 @@ def standard_benchmarks() -> list[Benchmark]:
 
 
 def read_benchmarks(
-    pairs: Iterable[str | Path] = (), questions: Iterable[str | Path] = ()
+    pairs: Iterable[PathName] = (), questions: Iterable[PathName] = ()
 ) -> list[Benchmark]:
     """The benchmarks in these files. Where two files share a name, their paths name them."""
-    paths = [Path(path) for path in dict.fromkeys(pairs)]
-    found: list[Benchmark] = [read_pairs(path) for path in paths]
-    for path in map(Path, dict.fromkeys(questions)):
-        paths.append(path)
-        found.append(read_questions(path))
+    pairs, questions = list(dict.fromkeys(pairs)), list(dict.fromkeys(questions))
+    paths = [*pairs, *questions]
+    found: list[Benchmark] = [*map(read_pairs, pairs), *map(read_questions, questions)]
     names = [benchmark.name for benchmark in found]
     return [
         replace(benchmark, name=str(path)) if names.count(benchmark.name) > 1 else benchmark

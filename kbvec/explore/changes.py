@@ -14,7 +14,7 @@ from kbvec.evaluation.statistics import ranks
 from kbvec.layers.blend import BlendedVectors
 from kbvec.model.stages import Model
 from kbvec.vectors.algebra import blocks, divide, dots, unit
-from kbvec.vectors.store import Neighbor, Vectors
+from kbvec.vectors.store import Vectors
 
 REFERENCE_WORDS = 5000
 
@@ -46,8 +46,10 @@ def compare_neighbors(stages: Mapping[str, Vectors], word: str, count: int = 10)
     for name, vectors in stages.items():
         if word not in vectors:
             continue
-        search = _neighbors if isinstance(vectors, BlendedVectors) else _stored_neighbors
-        found = dict(search(vectors, word, count, among))
+        if isinstance(vectors, BlendedVectors):
+            found = dict(vectors.neighbors(word, count, among))
+        else:
+            found = dict(_stored_neighbors(vectors, word, count, among))
         for other, similarity in found.items():
             rows.append(
                 (name, other, similarity, "gained" if before and other not in before else "kept")
@@ -59,15 +61,7 @@ def compare_neighbors(stages: Mapping[str, Vectors], word: str, count: int = 10)
     return pd.DataFrame(rows, columns=["stage", "word", "similarity", "change"])
 
 
-def _neighbors(vectors: Vectors, word: str, count: int, among: int) -> list[Neighbor]:
-    row = vectors.vocabulary.find(word)
-    if row is None or row >= among:
-        return vectors.neighbors(word, count)
-    (rows,), (cosines,) = vectors.nearest(np.array([row]), count, among)
-    return [Neighbor(vectors.words[r], c) for r, c in zip(rows, cosines.tolist(), strict=True)]
-
-
-_stored_neighbors = lru_cache(maxsize=64)(_neighbors)
+_stored_neighbors = lru_cache(maxsize=64)(Vectors.neighbors)
 
 
 def rank_changes(before: Vectors, after: Vectors, among: int | None = None) -> pd.DataFrame:

@@ -19,9 +19,10 @@ _DESCRIPTION = ["relation", "source", "definition"]
 def explain(model: Model, word: str, stage: str | None = None, **settings: Any) -> pd.DataFrame:
     """The terms of a word's vector in layer II or III, one a row. `settings` are `Model.vectors`'.
 
-    `role` is `own` (its layer I vector), `strong`, `common`, `correction`, or `part` for a word
-    that layer III made from others. The new vector v is the sum of `weight` × each term's vector u.
-    `share` is weight × u·v / v·v: the part of v's length that the term gives. Shares sum to 1.
+    `role` is `own` (its layer I vector), `strong`, `common`, `correction`, or, for a word that
+    layer III made from others, `part` and `offset`. The new vector v is the sum of `weight` ×
+    each term's vector u. `share` is weight × u·v / v·v: the part of v's length that the term
+    gives. Shares sum to 1.
     """
     vectors = model.vectors(stage, **settings)
     if not isinstance(vectors, BlendedVectors):
@@ -65,9 +66,14 @@ def _added_terms(
 ) -> tuple[list[tuple[Any, ...]], np.ndarray]:
     mix = added.compose(word) if row is None else added.mix[[row - len(added.anchor)]]
     assert mix is not None
-    each = zip(mix.indices.tolist(), mix.data.tolist(), strict=True)
+    known = mix[:, : len(added.anchor)]
+    each = zip(known.indices.tolist(), known.data.tolist(), strict=True)
     terms = [(added.anchor.words[other], "part", weight, "", "", "") for other, weight in each]
-    return terms, added.anchor.rows(mix.indices)
+    parts = added.anchor.rows(known.indices)
+    if known.nnz < mix.nnz:
+        terms.append((word, "offset", 1.0, "", "", ""))
+        parts = np.vstack([parts, mix[:, len(added.anchor) :] @ added.directions])
+    return terms, parts
 
 
 @lru_cache(maxsize=256)

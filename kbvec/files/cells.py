@@ -1,22 +1,17 @@
-"""What the text of a table's cells means: column names, numbers and letter case."""
+"""What the text of a table's cells means: numbers, converted words and letter case."""
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from kbvec.errors import KbvecError
 from kbvec.files.tables import Row, Table
 
 _NUMBER = re.compile(r"'?([-+−]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(%?)")
 _PERHAPS_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
-
-
-@lru_cache(maxsize=1024)
-def plain_name(name: str) -> str:
-    """Only the letters and digits, in lower case: `Word 1`, `word_1` and `WORD1` are one name."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+# What Excel writes to CSV for SEPT2 and for 2310009E13.
+_CONVERTED = re.compile(rf"\d\d?-{_MONTH}(-\d\d)?|{_MONTH}-\d\d|\d[.,]\d+E\+\d\d")
 
 
 def parse_number(cell: str) -> float | None:
@@ -42,6 +37,21 @@ def read_numbers(table: Table, rows: list[Row], column: int, meaning: str) -> li
             continue
         raise KbvecError(f"{table.place(rows[cells.index(cell)])}: the {meaning} {cell!r} {fault}.")
     return [values[cell] for cell in cells]
+
+
+def check_unconverted(table: Table, rows: list[Row], columns: Iterable[int]) -> None:
+    """Refuse a word in these columns that a spreadsheet has turned into a date or a number."""
+    for column in columns:
+        cells = [row.cell(column) for row in rows]
+        for cell in dict.fromkeys(cells):
+            if cell in table.converted or _CONVERTED.fullmatch(cell):
+                place = table.place(rows[cells.index(cell)])
+                if cell in table.converted:
+                    place = f"{table}, cell {table.converted[cell]}"
+                raise KbvecError(
+                    f"{place}: {cell} is a date or a rounded number, which a spreadsheet makes of "
+                    "words such as SEPT2. Format the column as text, and type the word again."
+                )
 
 
 def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:

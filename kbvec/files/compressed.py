@@ -2,13 +2,15 @@
 
 import bz2
 import gzip
+import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from kbvec.errors import KbvecError
 from kbvec.progress import Progress, silent
@@ -19,66 +21,95 @@ MAX_LINE_BYTES = 1 << 20
 MAX_EXPANSION = 250
 EXPANSION_GRACE_BYTES = 32 << 20
 
-
-def _open_zip(raw: IO[bytes]) -> IO[bytes]:
-    archive = zipfile.ZipFile(raw)
-    names = [
-        name
-        for name in archive.namelist()
-        if not name.endswith(("/", ".DS_Store")) and not name.startswith("__MACOSX/")
-    ]
-    if len(names) != 1:
-        raise KbvecError(
-            f"{raw.name} holds {len(names)} files. Unpack it and name the one to read."
-        )
-    try:
-        return archive.open(names[0])
-    except RuntimeError as error:  # a password, or a method that Python lacks
-        raise KbvecError(f"Cannot unpack {raw.name}: {error}. Unpack it yourself.") from error
-
-
+_HIDDEN_OR_FOLDER = re.compile(r"(^|/)(\.[^./]|__MACOSX/)|/$")
 _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zip": _open_zip,
 }
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile)
 
 
-def is_compressed(path: Path) -> bool:
-    """Whether the name ends in .gz, .bz2, .xz or .zip."""
-    return path.suffix.lower() in _OPENERS
+class Member(NamedTuple):
+    """One file of an open zip archive."""
 
+    archive: zipfile.ZipFile
+    name: str
 
-def unpacked_name(path: Path) -> Path:
-    """The file's name without its compression ending: `edges.tsv` for `data/edges.tsv.gz`."""
-    return Path(path.stem if is_compressed(path) else path.name)
+    @property
+    def size(self) -> int:
+        return self.archive.getinfo(self.name).file_size
 
 
 @contextmanager
-def _streams(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-    """The file as it is stored, and its content."""
-    opener = _OPENERS.get(path.suffix.lower(), lambda plain: plain)
+def _reading(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as raw, opener(raw) as stream:
-            yield raw, stream
-    except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile) as error:
+        yield
+    except _DAMAGE as error:
         raise KbvecError(f"{path} is damaged or cut off ({error}). Get a whole copy.") from error
     except OSError as error:
         raise KbvecError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def zip_members(path: Path) -> Iterator[list[Member]]:
+    """An archive's files in name order, less the hidden ones, while it is open."""
+    with ExitStack() as opened:
+        with _reading(path):
+            archive = opened.enter_context(zipfile.ZipFile(path))
+        names = sorted(name for name in archive.namelist() if not _HIDDEN_OR_FOLDER.search(name))
+        yield [Member(archive, name) for name in names]
+
+
+@contextmanager
+def _only_member(path: Path) -> Iterator[Member]:
+    with zip_members(path) as members:
+        if len(members) != 1:
+            raise KbvecError(
+                f"{path} holds {len(members)} files. Unpack it and name the one to read."
+            )
+        yield members[0]
+
+
+def unpacked_name(path: Path, member: Member | None = None) -> Path:
+    """The name of the content: `edges.tsv` for `data/edges.tsv.gz`, or for a zip of that file."""
+    if member is None and is_zip(path):
+        with _only_member(path) as only:
+            return unpacked_name(path, only)
+    name = Path(member.name) if member else path
+    return Path(name.stem if name.suffix.lower() in _OPENERS else name.name)
+
+
+@contextmanager
+def _streams(path: Path, member: Member | None) -> Iterator[tuple[IO[bytes], int, IO[bytes]]]:
+    """The file as it is stored, its size, and its content."""
+    with _reading(path), ExitStack() as opened:
+        if member is None and is_zip(path):
+            member = opened.enter_context(_only_member(path))
+        if member is None:
+            stored, size = opened.enter_context(path.open("rb")), path.stat().st_size
+        else:
+            stored, size = opened.enter_context(_open_member(path, member)), member.size
+        opener = _OPENERS.get(Path(member.name if member else path).suffix.lower())
+        yield stored, size, opened.enter_context(opener(stored)) if opener else stored
+
+
+def _open_member(path: Path, member: Member) -> Any:
+    try:
+        return member.archive.open(member.name)
+    except RuntimeError as error:  # a password, or a method that Python lacks
+        raise KbvecError(f"Cannot unpack {path}: {error}. Unpack it yourself.") from error
+
+
+@contextmanager
+def open_bytes(path: Path, member: Member | None = None) -> Iterator[IO[bytes]]:
     """Open `path`, decompressing by its ending. A failure to open or read is a `KbvecError`."""
-    with _streams(path) as (_, stream):
+    with _streams(path, member) as (_, _, stream):
         yield stream
-
-
-def first_bytes(path: Path, count: int) -> bytes:
-    """The start of the content, to tell its format by."""
-    with open_bytes(path) as stream:
-        return stream.read(count)
 
 
 def check_size(path: Path, unpacked: int, limit: int) -> None:
@@ -95,16 +126,25 @@ def check_size(path: Path, unpacked: int, limit: int) -> None:
         )
 
 
-def read_blocks(path: Path, *, limit: int, progress: Progress = silent) -> Iterator[bytes]:
+def read_blocks(
+    path: Path, member: Member | None = None, *, limit: int, progress: Progress = silent
+) -> Iterator[bytes]:
     """The content a few MB at a time, up to `limit` bytes. Progress counts stored bytes."""
-    with _streams(path) as (raw, stream):
-        stored, unpacked = path.stat().st_size, 0
+    with _streams(path, member) as (stored, size, stream):
+        unpacked = 0
         while block := stream.read(BLOCK_BYTES):
             unpacked += len(block)
-            check_size(path, max(stored, unpacked), limit)
-            progress(f"Reading {path.name}", raw.tell(), stored)
+            check_size(path, max(size, unpacked), limit)
+            progress(f"Reading {path.name}", stored.tell(), size)
             yield block
-        progress(f"Reading {path.name}", stored, stored)
+        progress(f"Reading {path.name}", size, size)
+
+
+def long_line(place: str) -> KbvecError:
+    return KbvecError(
+        f"{place}: a line of more than {MAX_LINE_BYTES >> 20} MB is past the limit. "
+        "Check that it is the right file, with one row on each line."
+    )
 
 
 def whole_lines(path: Path, blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -117,9 +157,23 @@ def whole_lines(path: Path, blocks: Iterable[bytes]) -> Iterator[bytes]:
             rest = b""
         rest += block[end:]
         if len(rest) > MAX_LINE_BYTES:
-            raise KbvecError(
-                f"{path} has a line of more than {MAX_LINE_BYTES >> 20} MB, the limit. "
-                "Check that it is the right file, with one row on each line."
-            )
+            raise long_line(str(path))
     if rest:
         yield rest
+
+
+class BlockStream(io.RawIOBase):
+    """Blocks of bytes as a file, for parsers that want one."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks = filter(None, blocks)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._blocks, b""))
+        count = min(len(buffer), len(self._rest))
+        buffer[:count], self._rest = self._rest[:count], self._rest[count:]
+        return count

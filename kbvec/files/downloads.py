@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-import time
 import tomllib
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +17,8 @@ from kbvec.progress import Progress, silent
 
 MAX_BYTES = 8 << 30
 _TIMEOUT_SECONDS = 30
-_ABANDONED_SECONDS = 600
 _GZIP = b"\x1f\x8b"
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
 class Download(NamedTuple):
@@ -75,7 +75,6 @@ def fetch(name: str, *, progress: Progress = silent) -> Path:
         if fault:
             raise KbvecError(f"{entry.path} {fault}. Delete it, and fetch {name} again.")
         return entry.path
-    _remove_abandoned(entry.path)
     mirror = os.environ.get("KBVEC_MIRROR")
     url = f"{mirror.rstrip('/')}/{entry.path.name}" if mirror else entry.url
     with atomic_file(entry.path, overwrite=True) as draft:
@@ -88,14 +87,6 @@ def fetch(name: str, *, progress: Progress = silent) -> Path:
         if fault := _fault(entry, saved()):
             raise KbvecError(f"The file from {url} {fault}, so it was not kept. {_by_hand(entry)}")
     return entry.path
-
-
-def _remove_abandoned(path: Path) -> None:
-    """Delete the drafts that killed downloads left. A running one writes to its draft often."""
-    for draft in path.parent.glob(f".{path.name}.*.partial"):
-        with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-                draft.unlink()
 
 
 def _entry(name: str) -> Download:
@@ -114,12 +105,12 @@ def _receive(entry: Download, url: str, progress: Progress) -> Iterator[bytes]:
     from urllib3.exceptions import HTTPError
 
     try:
-        with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+        plain = {"Accept-Encoding": "identity"}
+        with requests.get(url, headers=plain, stream=True, timeout=_TIMEOUT_SECONDS) as response:
             if not response.ok:
                 raise KbvecError(f"{url} answered {response.status_code}. {_by_hand(entry)}")
             total, done = entry.size or response.raw.length_remaining or 0, 0
-            # Some servers label a .gz file as gzip-encoded, and the checksum is of the .gz.
-            for block in response.raw.stream(1 << 18, decode_content=False):
+            for block in _once_gzipped(response.raw.stream(1 << 18, decode_content=False)):
                 done += len(block)
                 progress(f"Downloading {entry.name}", done, max(done, total))
                 yield block
@@ -130,18 +121,67 @@ def _receive(entry: Download, url: str, progress: Progress) -> Iterator[bytes]:
         ) from error
 
 
+def _once_gzipped(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """The .gz file in a reply. Its headers cannot tell whether the server gzipped it again.
+
+    Some label a .gz file as gzip-encoded and send it as it is, so requests and pooch unpack it.
+    """
+    start = b""
+    while len(start) < 1 << 16 and (block := next(blocks, b"")):
+        start += block
+    whole = chain([start], blocks)
+    return _gunzipped(whole) if _is_gzipped_twice(start) else whole
+
+
+def _is_gzipped_twice(start: bytes) -> bool:
+    return (
+        start.startswith(_GZIP) and zlib.decompressobj(_GZIP_WINDOW).decompress(start, 2) == _GZIP
+    )
+
+
+def _gunzipped(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The content of a gzip file. Damage is a `zlib.error`, and a cut an `EOFError`."""
+    member = zlib.decompressobj(_GZIP_WINDOW)
+    for block in blocks:
+        while block:
+            if member.eof:
+                member = zlib.decompressobj(_GZIP_WINDOW)
+            yield member.decompress(block, BLOCK_BYTES)
+            block = member.unused_data if member.eof else member.unconsumed_tail
+    yield member.flush()
+    if not member.eof:
+        raise EOFError
+
+
 def _fault(entry: Download, blocks: Iterable[bytes]) -> str | None:
     """What is wrong with this content, if anything. Stops reading as soon as that is clear."""
     algorithm, _, expected = (entry.checksum or "sha256:").partition(":")
     digest = hashlib.new(algorithm, usedforsecurity=False)
     size, limit = 0, entry.size or MAX_BYTES
-    for block in blocks:
-        if not size and not block.startswith(_GZIP):
-            return "is not a gzip file"
-        size += len(block)
-        if size > limit:
-            return f"has more than {limit:,} bytes"
-        digest.update(block)
+
+    def counted() -> Iterator[bytes]:
+        nonlocal size
+        for block in filter(None, blocks):
+            if not size and not block.startswith(_GZIP):
+                raise ValueError("is not a gzip file")
+            if not size and _is_gzipped_twice(block):
+                raise ValueError("is gzipped twice")
+            size += len(block)
+            if size > limit:
+                raise ValueError(f"has more than {limit:,} bytes")
+            digest.update(block)
+            yield block
+
+    try:
+        # Where no checksum is published, gzip's own is the only one.
+        for _ in counted() if expected else _gunzipped(counted()):
+            pass
+    except ValueError as fault:
+        return str(fault)
+    except zlib.error:
+        return "is damaged"
+    except EOFError:
+        return f"is cut off after {size:,} bytes"
     if size < (entry.size or 1):
         return f"is cut off after {size:,} bytes"
     if expected and digest.hexdigest() != expected:

@@ -8,7 +8,8 @@ from platformdirs import user_cache_path
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 # A wheel carries app.py, pages/, .streamlit/ and data/ in kbvec/bundled; a clone, at its top.
-ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+IS_CLONE = not (_PACKAGE / "bundled").is_dir()
+ROOT = _PACKAGE.parent if IS_CLONE else _PACKAGE / "bundled"
 DATA = ROOT / "data"
 
 

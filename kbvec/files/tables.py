@@ -1,27 +1,26 @@
-"""Rows of text cells from CSV, TSV, plain text and Excel files, as people really save them."""
+"""Rows of text cells from CSV, TSV, plain text and workbooks, as people really save them."""
 
 import csv
 import re
-from collections import Counter
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import MAX_LINE_BYTES, read_blocks, unpacked_name
-from kbvec.progress import Progress, silent
+from kbvec.files import workbooks
+from kbvec.files.reading import Reading
 
-MAX_BYTES = 256 << 20
-MAX_ROWS = 5_000_000
 TITLE_ROWS = 30
+TABLE_SETTINGS = ("columns", "encoding", "separator")
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
-_SAMPLE_LINES = 500
+_SAMPLE_LINES = 200
 _COMMENT = re.compile(r'\s*"?#+(?: |$)')
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-_NOT_A_SEPARATOR = re.compile(r'"[^"]*"|(?<![^\s;|])[-+]?\d+,\d+(?![^\s;|])|(?<=[,;])\t')
-_INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x1a]")
+_DECIMAL_COMMA = re.compile(r"(?<![^\s;|])([-+]?\d+),(\d+)(?![^\s;|])")
 
 
 class Row(NamedTuple):
@@ -40,29 +39,60 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A text file or one sheet, less its comments, empty rows and empty first columns."""
+    """A text file or one sheet, less its comments, empty rows and empty first columns.
 
-    path: Path
+    `caption` is a comment just above the rows, which may name their columns. `converted` is a
+    sheet's, as in `workbooks.Sheet`. `from_one_column` says that each row was a single cell.
+    """
+
+    reading: Reading
     rows: list[Row]
-    separator: str = ""  # empty for a sheet
+    separator: str = ""
     sheet: str = ""
-    caption: Row | None = None  # a comment just above the rows, which may name their columns
+    caption: Row | None = None
+    converted: dict[str, str] = field(default_factory=dict)
+    from_one_column: bool = False
 
     def __str__(self) -> str:
-        return f"{self.path}, sheet {self.sheet!r}" if self.sheet else str(self.path)
+        return f"{self.reading}, sheet {self.sheet!r}" if self.sheet else str(self.reading)
 
     def place(self, row: Row) -> str:
         """Where `row` is, to start a message with."""
+        if not row.number:
+            return str(self)
         return f"{self}, {'row' if self.sheet else 'line'} {row.number:,}"
 
-    def skipped(self, rows: list[Row], reason: str) -> list[str]:
-        """A notice that `rows` were left out, if there are any."""
-        if not rows:
-            return []
-        more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        return [f"{self.place(rows[0])}{more}: skipped {reason} ({rows[0].filled[0][:60]!r})."]
+    def skip(self, rows: list[Row], reason: str) -> None:
+        """Give notice that `rows` were left out, if there are any."""
+        if rows:
+            more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
+            first = rows[0].filled[0][:60]
+            self.reading.notices.append(
+                f"{self.place(rows[0])}{more}: skipped {reason} ({first!r})."
+            )
+
+    def note(self, fact: str, *, assumed: bool = False) -> None:
+        """`Reading.note`, for this sheet."""
+        self.reading.note(f"sheet {self.sheet!r}: {fact}" if self.sheet else fact, assumed=assumed)
 
     def below_header(self, is_header: Callable[[Row], bool]) -> "tuple[Row | None, Table]":
+        """The header, as the file's stated `columns` have it, and the rows below it."""
+        stated = self.reading.file.columns
+        if stated is None:
+            return self._below(is_header)
+        if renames := stated_renames(self.reading):
+            header, body = self._below(lambda row: renames.keys() <= {*map(plain_name, row.cells)})
+            if header is None:
+                raise KbvecError(
+                    f"{self} has no header with the names in {stated!r}. Its first row is "
+                    f"{', '.join(self.rows[0].cells)[:200]}."
+                )
+            return Row(header.number, [renames.get(plain_name(c), c) for c in header.cells]), body
+        header, body = self._below(is_header)
+        names = [name.strip() or "ignore" for name in stated.split(",")]
+        return Row(header.number if header else 0, names), body
+
+    def _below(self, is_header: Callable[[Row], bool]) -> "tuple[Row | None, Table]":
         """The header, if only titles stand above one, and the rows below it less its repeats."""
         for position, row in enumerate(self.rows[:TITLE_ROWS]):
             if is_header(row) and _are_titles(self.rows[:position], row):
@@ -70,6 +100,24 @@ class Table:
                 return row, replace(self, rows=below)
         caption = self.caption
         return (caption if caption and is_header(caption) else None), self
+
+
+@lru_cache(maxsize=1024)
+def plain_name(name: str) -> str:
+    """Only the letters and digits, in lower case: `Word 1`, `word_1` and `WORD1` are one name."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
+
+
+def stated_renames(reading: Reading) -> dict[str, str]:
+    """From `Wort=term,Note=ignore`: each new name by the `plain_name` of the old."""
+    entries = [entry.rpartition("=") for entry in (reading.file.columns or "").split(",")]
+    renames = {plain_name(old): new.strip() for old, equals, new in entries if equals}
+    if 0 < len(renames) < len(entries):
+        raise KbvecError(
+            f"{reading}: the columns {reading.file.columns!r} mix two forms. Write every column's "
+            "name in order, as term,antonym, or only changes, as Wort=term,Gegenteil=antonym."
+        )
+    return renames
 
 
 def _are_titles(above: list[Row], header: Row) -> bool:
@@ -83,91 +131,105 @@ def _are_titles(above: list[Row], header: Row) -> bool:
     )
 
 
-def is_workbook(path: Path) -> bool:
-    """Whether the name is that of an Excel workbook."""
-    return unpacked_name(path).suffix.lower() in (".xlsx", ".xlsm")
+def is_workbook(reading: Reading) -> bool:
+    return reading.suffix in workbooks.SUFFIXES
 
 
-def is_named_table(path: Path) -> bool:
+def is_named_table(reading: Reading) -> bool:
     """Whether the name is that of a CSV or TSV file."""
-    return unpacked_name(path).suffix.lower() in (".csv", ".tsv")
+    return reading.suffix in (".csv", ".tsv")
 
 
-def read_tables(path: Path, *, progress: Progress = silent) -> list[Table]:
+def read_tables(reading: Reading) -> list[Table]:
     """A text file's one table, or a table for each visible sheet that holds something."""
-    if not is_workbook(path):
-        return [split_lines(path, read_lines(path, progress=progress))]
-    from kbvec.files.workbooks import read_sheets
+    tables = read_sheets(reading) if is_workbook(reading) else [split_lines(reading, reading.lines)]
+    return list(map(_split_again, tables))
 
-    content = b"".join(read_blocks(path, limit=MAX_BYTES, progress=progress))
+
+def read_sheets(reading: Reading) -> list[Table]:
     tables = [
-        _table(path, rows, sheet=name) for name, rows in read_sheets(path, content, limit=MAX_BYTES)
+        Table(reading, tidy_rows(enumerate(rows, 1)), sheet=name, converted=converted)
+        for name, rows, converted in workbooks.read_sheets(reading)
     ]
     if not any(table.rows for table in tables):
-        raise KbvecError(f"{path} is empty. Name a workbook with rows in a visible sheet.")
+        raise KbvecError(f"{reading} is empty. Name a workbook with rows in a visible sheet.")
     return [table for table in tables if table.rows]
 
 
-def read_lines(path: Path, *, progress: Progress = silent) -> list[str]:
-    """The lines of a file in UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    if unpacked_name(path).suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx"):
-        raise KbvecError(f"kbvec cannot read {path} in that format. Save it as .xlsx or CSV.")
-    content = b"".join(read_blocks(path, limit=MAX_BYTES, progress=progress))
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise KbvecError(f"{path} is not plain text. Save it as CSV in UTF-8, or as .xlsx.")
-    if not text or text.isspace():
-        raise KbvecError(f"{path} is empty. Name a file with rows in it.")
-    if not text.isascii() or "\x1a" in text:
-        text = _INVISIBLE.sub("", text)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n") > MAX_ROWS:
-        raise KbvecError(f"{path} has more than {MAX_ROWS:,} lines, the limit. Split the file.")
-    lines = text.split("\n")
-    if len(longest := max(lines, key=len)) > MAX_LINE_BYTES:
-        raise KbvecError(
-            f"{path}, line {lines.index(longest) + 1:,} is longer than {MAX_LINE_BYTES >> 20} MB, "
-            "the limit. Check that it is the right file, with one row on each line."
-        )
-    return lines
+def _split_again(table: Table) -> Table:
+    """A table of one column may be the lines of another, pasted or opened without being split."""
+    if any(len(row.cells) > 1 for row in table.rows):
+        return table
+    lines = [""] * table.rows[-1].number
+    for row in table.rows:
+        lines[row.number - 1] = row.cells[0].replace("\n", " ")
+    if not _common_marks(lines):
+        return table
+    inner = split_lines(table.reading, lines)
+    return replace(inner, sheet=table.sheet, converted=table.converted, from_one_column=True)
 
 
-def split_lines(path: Path, lines: list[str]) -> Table:
-    """Split at tabs, semicolons, bars or commas, whichever most lines have, or else at spaces."""
+def split_lines(reading: Reading, lines: list[str]) -> Table:
+    """Split at the separator that is stated or found, and note which that is."""
     hint = _SEPARATOR_HINT.fullmatch(lines[0])
     if hint:
         lines = ["", *lines[1:]]
     content = ["" if "#" in line and _COMMENT.match(line) else line for line in lines]
-    separator = hint[1] if hint else _choose_separator(path, content)
-    table = _table(path, _split(path, content, separator), separator=separator)
-    if not table.rows:
-        raise KbvecError(f"{path} has only comments and empty rows. Name a file with rows in it.")
-    above = table.rows[0].number - 1
+    separator = hint[1] if hint else choose_separator(reading, content)
+    rows = tidy_rows(_split(reading, content, separator))
+    if not rows:
+        raise KbvecError(
+            f"{reading} has only comments and empty rows. Name a file with rows in it."
+        )
+    above = rows[0].number - 1
     comment = _COMMENT.sub("", lines[above - 1]) if above else ""
     cells = _trimmed(comment.split(separator))
-    return replace(table, caption=Row(above, cells) if cells else None)
+    note_separator(reading, separator)
+    return Table(reading, rows, separator, caption=Row(above, cells) if cells else None)
 
 
-def _choose_separator(path: Path, lines: list[str]) -> str:
-    """The mark that is on the most lines, and on the most lines equally often."""
-    first_lines = islice(filter(str.strip, lines), _SAMPLE_LINES)
-    sample = [_NOT_A_SEPARATOR.sub("x", line.strip()[:10_000]) for line in first_lines]
-    tallies = {
-        mark: Counter(line.count(mark) for line in sample if mark in line) for mark in "\t;,|"
-    }
-    scores = {mark: t.total() + max(t.values(), default=0) for mark, t in tallies.items()}
-    # Titles and cells hold commas and semicolons by chance, but seldom tabs.
-    scores["\t"] *= 2
-    best = max(scores, key=scores.__getitem__)
-    if tallies[best].total() > len(sample) / 3:
-        return best
-    spaced = sum(" " in line for line in sample) > 0.8 * len(sample)
-    return best if is_named_table(path) and not spaced else " "
+def note_separator(reading: Reading, separator: str) -> None:
+    reading.note(f"split at {(SEPARATORS | {' ': 'spaces'}).get(separator, repr(separator))}")
 
 
-def _split(path: Path, lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _sample(lines: Iterable[str]) -> list[str]:
+    first = islice(filter(str.strip, lines), _SAMPLE_LINES)
+    return [_DECIMAL_COMMA.sub(r"\1.\2", line.strip()[:2000]) for line in first]
+
+
+def _common_marks(lines: Iterable[str]) -> list[str]:
+    """The separators that stand on a third of the first lines."""
+    sample = _sample(lines)
+    return [mark for mark in SEPARATORS if 3 * sum(mark in line for line in sample) > len(sample)]
+
+
+def choose_separator(reading: Reading, lines: list[str]) -> str:
+    """The stated separator, the only common one, or CleverCSV's choice among several."""
+    if stated := reading.file.separator_mark:
+        return stated
+    sample, marks = _sample(lines), _common_marks(lines)
+    if not marks:
+        spaced = sum(" " in line for line in sample) > 0.8 * len(sample)
+        if spaced or not is_named_table(reading):
+            return " "
+        marks = [mark for mark in SEPARATORS if any(mark in line for line in sample)] or [","]
+    if len(marks) == 1:
+        return marks[0]
+    from clevercsv import Detector
+
+    dialect = Detector().detect("\n".join(sample), delimiters=marks)
+    if dialect and dialect.delimiter:
+        return str(dialect.delimiter)
+    if "\t" in marks:  # Cells hold commas and semicolons by chance, but seldom tabs.
+        return "\t"
+    names = " or by ".join(SEPARATORS[mark] for mark in marks)
+    raise KbvecError(
+        f"{reading}: its cells may be separated by {names}.",
+        *(reading.file.remedy(f"For {SEPARATORS[mark]}", "separator", mark) for mark in marks),
+    )
+
+
+def _split(reading: Reading, lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line number and its cells."""
     if separator == " ":
         yield from enumerate(map(str.split, lines), 1)
@@ -183,24 +245,20 @@ def _split(path: Path, lines: list[str], separator: str) -> Iterator[tuple[int, 
     except csv.Error as error:
         if separator != "\t":
             raise KbvecError(
-                f"{path}, line {done + 1:,}: a quotation mark is out of place or never closed, "
+                f"{reading}, line {done + 1:,}: a quotation mark is out of place or never closed, "
                 f"or a cell is too long ({error}). Mend the line."
             ) from error
         # Most programs write TSV without quoting, so there a stray mark is part of its word.
         yield from enumerate((line.split("\t") for line in lines[done:]), done + 1)
 
 
-def _table(
-    path: Path, rows: Iterable[tuple[int, list[str]]], *, separator: str = "", sheet: str = ""
-) -> Table:
-    kept = []
-    for number, cells in rows:
-        if trimmed := _trimmed(cells):
-            kept.append(Row(number, trimmed))
+def tidy_rows(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    """Numbered cells as `Row`s, less the empty rows and any empty first columns."""
+    kept = [Row(number, trimmed) for number, cells in rows if (trimmed := _trimmed(cells))]
     if kept and not any(row.cells[0] for row in kept):
         margin = min(row.cells.index(row.filled[0]) for row in kept)
         kept = [Row(number, cells[margin:]) for number, cells in kept]
-    return Table(path, kept, separator, sheet)
+    return kept
 
 
 def _trimmed(cells: list[str]) -> list[str]:

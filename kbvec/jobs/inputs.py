@@ -21,7 +21,7 @@ def keep(name: str, content: bytes) -> Path:
     plain = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", name)[-1]).strip(". ")
     plain = plain.encode()[-200:].decode(errors="ignore") or "upload"
     path = _uploads() / hashlib.sha256(content).hexdigest()[:12] / plain
-    if not path.is_file():
+    if not path.is_file() or path.read_bytes() != content:
         with atomic_file(path, overwrite=True) as stream:
             stream.write(content)
     return path

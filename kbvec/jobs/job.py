@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -18,13 +19,22 @@ import psutil
 from filelock import BaseFileLock, FileLock
 
 from kbvec.files.atomic import atomic_file, writing
-from kbvec.files.locations import cache_folder
+from kbvec.files.drafts import remove_abandoned_drafts
+from kbvec.files.locations import IS_CLONE, ROOT, cache_folder
 from kbvec.jobs.steps import Step, read_steps
 
-DONE, STEPS = "done", "steps.json"
+DONE, STEPS = "done", "steps.jsonl"
 _RECORD, _LOG, _CANCELLED = "job.json", "log.txt", "cancelled"
 _SECONDS_TO_UNWIND = 3
 _ERROR = "\nError: "
+
+
+def _environment() -> dict[str, str]:
+    """This one, with a clone on the path: the app runs from there without being installed."""
+    if not IS_CLONE:
+        return dict(os.environ)
+    paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
 
 class State(StrEnum):
@@ -71,6 +81,7 @@ class Job:
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=log,
+                    env=_environment(),
                 )
             # An id is used again once its process has gone, so the time of birth goes with it.
             record = {"command": list(command), "started": time.time(), "pid": process.pid}
@@ -88,6 +99,7 @@ class Job:
                 if psutil.wait_procs([process], _SECONDS_TO_UNWIND)[1]:
                     process.kill()
                     psutil.wait_procs([process], _SECONDS_TO_UNWIND)
+        remove_abandoned_drafts()
 
     def forget(self) -> None:
         """Delete what a job that has ended left in its folder."""
@@ -142,7 +154,7 @@ class Job:
         return FileLock(self.folder.with_name(".lock"))
 
     def _record(self) -> dict[str, Any]:
-        with suppress(FileNotFoundError):
+        with suppress(OSError, ValueError):
             return json.loads((self.folder / _RECORD).read_bytes())
         return {}
 

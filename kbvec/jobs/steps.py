@@ -3,10 +3,9 @@
 import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-
-from kbvec.files.atomic import atomic_file
 
 _SECONDS_BETWEEN_WRITES = 0.3
 
@@ -34,7 +33,10 @@ class Step(NamedTuple):
 
 
 class Recorder:
-    """A `Progress` that keeps its steps at `path`."""
+    """A `Progress` that appends each update to the file at `path`.
+
+    Windows cannot replace a file that the page has open, but it can append to one.
+    """
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
         self._path, self._clock = path, clock
@@ -51,11 +53,17 @@ class Recorder:
                 return
         else:
             self._steps.append(Step(name, done, done, total, now, now))
-        with atomic_file(self._path, overwrite=True) as stream:
-            stream.write(json.dumps(self._steps).encode())
+        # A lost update must not end the work.
+        with suppress(OSError), self._path.open("a", encoding="utf-8") as stream:
+            stream.write(json.dumps([len(self._steps), *self._steps[-1]]) + "\n")
         self._written = now
 
 
 def read_steps(path: Path) -> list[Step]:
     """What a `Recorder` has written so far."""
-    return [Step(*fields) for fields in json.loads(path.read_bytes())] if path.exists() else []
+    steps = {}
+    with suppress(OSError, ValueError, TypeError):  # The last line may be half written.
+        for line in path.read_bytes().splitlines():
+            number, *fields = json.loads(line)
+            steps[number] = Step(*fields)
+    return list(steps.values())

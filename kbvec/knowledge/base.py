@@ -14,6 +14,7 @@ from kbvec.display import summary_html
 from kbvec.errors import KbvecError
 from kbvec.files.parquet import read_table, write_table
 from kbvec.knowledge.relations import RELATIONS
+from kbvec.vectors.vocabulary import Vocabulary
 
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 SENSES = pa.schema(
@@ -23,6 +24,7 @@ SENSES = pa.schema(
         "pos": _LABEL,  # n, v, a or r; empty where the source gives none
         "definition": pa.string(),
         "prior": pa.float32(),  # how common this sense is for its term; the commonest has 1
+        "spelling": pa.string(),  # as its file has it; null if that is the term with its spaces
     }
 )
 EDGES = pa.schema(
@@ -34,16 +36,20 @@ EDGES = pa.schema(
         "weight": pa.float32(),
     }
 )
-Strings: TypeAlias = Sequence[str] | pa.Array | pa.ChunkedArray
+Strings: TypeAlias = Sequence[str | None] | pa.Array | pa.ChunkedArray
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KnowledgeBase:
-    """Two Arrow tables, `SENSES` and `EDGES`. A source without senses has one for each term."""
+    """Two Arrow tables, `SENSES` and `EDGES`. A source without senses has one for each term.
+
+    `readings` says how each of its files was read, and `notices` what was skipped or assumed.
+    """
 
     senses: pa.Table
     edges: pa.Table
     notices: tuple[str, ...] = ()
+    readings: tuple[str, ...] = ()
 
     @staticmethod
     def from_edges(
@@ -53,7 +59,6 @@ class KnowledgeBase:
         weights: Sequence[float] | np.ndarray | None = None,
         *,
         source: str = "custom",
-        notices: tuple[str, ...] = (),
     ) -> "KnowledgeBase":
         """Build from parallel columns. Symmetric relations are mirrored, and repeats dropped."""
         count = len(heads)
@@ -66,14 +71,15 @@ class KnowledgeBase:
         if unknown := sorted(set(names.unique().to_pylist()) - set(RELATIONS)):
             raise KbvecError(f"Unknown relations {unknown}. Choose from: {', '.join(RELATIONS)}.")
         ends = pc.utf8_trim_whitespace(pa.concat_arrays([_strings(heads), _strings(tails)]))
-        terms = pc.replace_substring_regex(ends, r"[\s\p{Z}]+", "_").dictionary_encode()
-        size = len(terms.dictionary)
+        spelled = pc.replace_substring_regex(ends, r"[\s\p{Z}]+", " ").dictionary_encode()
+        spellings, size = spelled.dictionary, len(spelled.dictionary)
+        terms = pc.replace_substring(spellings, " ", "_")
+        unusual = pc.if_else(pc.match_substring(spellings, "_"), spellings, None)
         blank = pa.repeat("", size)
-        senses = [terms.dictionary, np.arange(size), blank, blank, np.ones(size)]
-        head, tail = terms.indices[:count], terms.indices[count:]
+        senses = [terms, np.arange(size), blank, blank, np.ones(size), unusual]
+        head, tail = spelled.indices[:count], spelled.indices[count:]
         edges = [head, tail, names, pa.repeat(source, count), weight]
-        built = KnowledgeBase(table(senses, SENSES), table(edges, EDGES), notices)
-        return built.mirrored()
+        return KnowledgeBase(table(senses, SENSES), table(edges, EDGES)).mirrored()
 
     def mirrored(self) -> "KnowledgeBase":
         """With each symmetric edge both ways, no loops, and the heaviest of repeated edges."""
@@ -88,21 +94,44 @@ class KnowledgeBase:
         return replace(self, edges=both.edges.take(order))
 
     def merge(self, other: "KnowledgeBase") -> "KnowledgeBase":
-        """Both knowledge bases, less `other`'s edges whose terms and relation this one has."""
+        """Both knowledge bases. An edge that each has stands twice, once for each source."""
         concepts = int(self.column("concept").max(initial=-1)) + 1
         senses = _shifted(other.senses, ["concept"], concepts)
         edges = _shifted(other.edges, ["head", "tail"], len(self.senses))
-        both = KnowledgeBase(
+        return KnowledgeBase(
             pa.concat_tables([self.senses, senses]).combine_chunks(),
             pa.concat_tables([self.edges, edges]).combine_chunks(),
             self.notices + other.notices,
+            self.readings + other.readings,
         )
-        term = both.labels("term")[0]
-        keys = both._keys(term[both.column("head")], term[both.column("tail")])
-        keep = np.ones(len(keys), bool)
-        repeated = pc.is_in(pa.array(keys[len(self) :]), pa.array(keys[: len(self)]))
-        keep[len(self) :] = ~repeated.to_numpy(zero_copy_only=False)
-        return both.filter(keep)
+
+    def repeats(self) -> np.ndarray:
+        """Which edges have the terms and the relation of an edge from an earlier source."""
+        if len(self.sources) < 2:
+            return np.zeros(len(self), bool)
+        term, source = self.labels("term")[0], self.labels("source")[0]
+        keys = self._keys(term[self.column("head")], term[self.column("tail")])
+        _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+        return source != source[first][same]
+
+    def with_senses(self, **columns: Strings) -> "KnowledgeBase":
+        """With these text columns of the senses replaced."""
+        senses = self.senses
+        for name, values in columns.items():
+            senses = senses.set_column(SENSES.get_field_index(name), name, _strings(values))
+        return replace(self, senses=senses)
+
+    def spellings(self) -> list[str]:
+        """Each sense's term with the spaces and the underscores that its source gives it."""
+        terms, typed = (self.senses[name].to_pylist() for name in ("term", "spelling"))
+        return list(map(_spelled, terms, typed))
+
+    def cased_for(self, vocabulary: Vocabulary) -> "KnowledgeBase":
+        """With the capitals back that were taken for typography, if `vocabulary` uses them."""
+        terms, typed = self.senses["term"], pc.replace_substring(self.senses["spelling"], " ", "_")
+        if not vocabulary.uses_capitals(typed.filter(pc.not_equal(typed, terms)).to_pylist()):
+            return self
+        return self.with_senses(term=pc.coalesce(typed, terms))
 
     def _keys(self, head: np.ndarray, tail: np.ndarray) -> np.ndarray:
         """One sortable number for each edge's relation, head and tail."""
@@ -144,8 +173,8 @@ class KnowledgeBase:
 
     @property
     def phrases(self) -> list[str]:
-        """The terms of several words."""
-        return [term for term in self.terms if "_" in term]
+        """The terms that may be several words, as `ice_cream` and `node.js` are."""
+        return [term for term in self.terms if not term.isalnum()]
 
     @cached_property
     def relations(self) -> dict[str, int]:
@@ -185,7 +214,10 @@ class KnowledgeBase:
     @staticmethod
     def read(senses: Path, edges: Path) -> "KnowledgeBase":
         """Read the two files that `write` made."""
-        return KnowledgeBase(read_table(senses), read_table(edges))
+        listed = read_table(senses)
+        if "spelling" not in listed.schema.names:  # Format version 1 has none.
+            listed = listed.append_column("spelling", pa.nulls(len(listed), pa.string()))
+        return KnowledgeBase(listed, read_table(edges))
 
     def __len__(self) -> int:
         return len(self.edges)
@@ -205,6 +237,12 @@ class KnowledgeBase:
 def table(columns: Sequence[Iterable[object]], schema: pa.Schema) -> pa.Table:
     """An Arrow table of `SENSES` or `EDGES` from its columns, in order."""
     return pa.table(list(columns), names=schema.names).cast(schema)
+
+
+def _spelled(term: str, typed: str | None) -> str:
+    if typed is None or "_" not in typed:
+        return term.replace("_", " ")
+    return typed if typed.replace(" ", "_") == term else typed.lower()
 
 
 def _strings(values: Strings) -> pa.Array:

@@ -39,6 +39,7 @@ class Graph:
     @staticmethod
     def match(knowledge: KnowledgeBase, vocabulary: Vocabulary) -> "Graph":
         """Look the knowledge base's terms up in a vocabulary."""
+        knowledge = knowledge.cased_for(vocabulary)
         return Graph(knowledge, match_senses(knowledge, vocabulary), len(vocabulary))
 
     def report(self) -> list[MatchReport]:

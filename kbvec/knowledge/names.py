@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from kbvec.errors import KbvecError
-from kbvec.files.cells import plain_name
+from kbvec.errors import KbvecError, Remedy
+from kbvec.files.tables import plain_name
 from kbvec.knowledge.relations import RELATIONS
 
 IGNORE = "ignore"
@@ -19,9 +19,9 @@ class UnknownRelations(KbvecError):
         self.source = source
         listed = ", ".join(map(repr, self.names[:20])) + ", ..." * (len(self.names) > 20)
         super().__init__(
-            f"{source} has relations that kbvec does not know: {listed}. Say what each means "
-            "with --map NAME=RELATION (in Python, relation_map={NAME: RELATION}), where RELATION "
-            f"is synonym, similar_to, related_to, broader, narrower, antonym or {IGNORE}."
+            f"{source} has relations or columns whose meaning kbvec cannot tell: {listed}. Each "
+            f"may be synonym, similar_to, related_to, broader, narrower, antonym or {IGNORE}.",
+            Remedy("To say which", "relation_map", {"NAME": "RELATION"}),
         )
 
     def __reduce__(self) -> tuple[type, tuple[tuple[str, ...], str]]:
@@ -40,7 +40,8 @@ _ALIASES = {
     Meaning("synonym"): "syn sy synonymof synonymous synonymouswith hassynonym exactsynonym "
     "hasexactsynonym same sameas equivalent equivalentto exactmatch altlabel hiddenlabel "
     "alternativelabel alternativeterm alternativename alias aka alsoknownas variant use uf "
-    "usedforterm usefor entryterm nonpreferredterm abbreviation abbreviationof acronym expansion",
+    "usedforterm usefor entryterm nonpreferredterm abbreviation abbreviationof acronym expansion "
+    "synonyme sinónimo sinonimo sinonimi sinônimo synoniem synonim синоним синонимы",
     Meaning("similar_to"): "similar closematch nearsynonym",
     Meaning("also_see"): "seealso",
     Meaning("related_to"): "related rt relatedterm relatedmatch associatedwith",
@@ -52,7 +53,8 @@ _ALIASES = {
     Meaning("instance_hypernym", swapped=True): "instancehyponym hasinstance nti",
     Meaning("part_of"): "ispartof holonym btp",
     Meaning("part_of", swapped=True): "haspart meronym ntp",
-    Meaning("antonym"): "ant antonymof hasantonym opposite oppositeof",
+    Meaning("antonym"): "ant antonymof hasantonym opposite oppositeof antonyme antónimo antonimo "
+    "antonimi antônimo antoniem antonim антоним антонимы gegenteil gegensatz contraire contrario",
     Meaning("derivation"): "derivationallyrelatedform",
     Meaning("entails"): "entailment",
     # From ConceptNet's early releases, and too loosely defined to count as related.
@@ -63,6 +65,13 @@ _ALIASES = {
 _MEANINGS = {plain_name(name): Meaning(name) for name in RELATIONS} | {
     alias: meaning for meaning, aliases in _ALIASES.items() for alias in aliases.split()
 }
+# Most relations' names are also ordinary words (use, parent, similar). These are hardly ever.
+_TECHNICAL = re.compile(
+    r"(syno|anto|hyper|hypo|mero|holo)nym|(sin|ant)[oóô]nim|(син|ант)оним"
+    r"|gegenteil|^(isa|[bnr]t|uf|broader|narrower)(term)?s?$"
+)
+_THESAURUS_NAMES = re.compile(r"(broader|narrower)(term)?s?|relatedterms?|[bnr]t[gip]?|use")
+_CONCEPTNET_NAMES = ("isa", "capableof", "atlocation", "hasproperty", "madeof", "hasa")
 _NAMESPACE = re.compile(r"^(/r/|<?https?://\S*[#/]|(skos|rdfs|owl|oboinowl):)", re.IGNORECASE)
 
 
@@ -76,6 +85,20 @@ def _built_in(name: str) -> Meaning | None:
     if key.startswith("dbpedia"):
         return Meaning("other")
     return _MEANINGS.get(key) or _MEANINGS.get(key.rstrip("0123456789").removesuffix("s"))
+
+
+def is_technical(name: str) -> bool:
+    """Whether `name` is a relation's, and unlikely to be a term as well."""
+    return bool(_TECHNICAL.search(_key(name))) and _built_in(name) is not None
+
+
+def _used_for(name: str, others: list[str]) -> Meaning | None:
+    """A thesaurus's car is "used for" automobile, and ConceptNet's knife for cutting."""
+    in_thesaurus = any(_THESAURUS_NAMES.fullmatch(_key(other)) for other in others)
+    in_conceptnet = any(_key(other) in _CONCEPTNET_NAMES for other in others)
+    if in_thesaurus:
+        return None if in_conceptnet else Meaning("synonym")
+    return Meaning("used_for") if in_conceptnet or " " not in name else None
 
 
 class RelationNames:
@@ -95,9 +118,17 @@ class RelationNames:
         """The meaning of `name` in any case or style, also as a plural or with a number."""
         return self._mapped.get(_key(name)) or _built_in(name)
 
+    def is_mapped(self, name: str) -> bool:
+        return _key(name) in self._mapped
+
     def require(self, names: list[str], source: str) -> list[Meaning]:
-        """The meaning of each name, or `UnknownRelations` with all those that have none."""
-        meanings = [self.find(name) for name in names]
+        """The meaning of each of a file's names, or `UnknownRelations` with those without one."""
+        meanings = [
+            _used_for(name, names)
+            if _key(name) == "usedfor" and not self.is_mapped(name)
+            else self.find(name)
+            for name in names
+        ]
         if None in meanings:
             unknown = {_key(n): n for n, found in zip(names, meanings, strict=True) if not found}
             raise UnknownRelations(unknown.values(), source)

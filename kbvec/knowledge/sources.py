@@ -1,23 +1,27 @@
 """`load_knowledge`: one way in for WordNet, ConceptNet and users' files."""
 
 import gc
-import os
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import reduce
-from pathlib import Path
 
 from kbvec.errors import KbvecError
 from kbvec.files import downloads
+from kbvec.files.input_file import InputFile, PathName
+from kbvec.files.reading import Reading
 from kbvec.knowledge.base import KnowledgeBase
-from kbvec.knowledge.conceptnet import is_assertions, read_conceptnet
+from kbvec.knowledge.collecting import Context
+from kbvec.knowledge.formats import FORMATS
+from kbvec.knowledge.formats.unsupported import refuse_unsupported
 from kbvec.knowledge.names import RelationNames, UnknownRelations
-from kbvec.knowledge.thesaurus import read_thesaurus
 from kbvec.knowledge.wordnet import wordnet
 from kbvec.progress import Progress, silent
 
 __all__ = ["UnknownRelations", "load_knowledge"]
 
-Source = str | os.PathLike[str] | KnowledgeBase
+Source = PathName | KnowledgeBase
+
+_RELATIONS_SHOWN = 6
 
 
 def load_knowledge(
@@ -31,13 +35,12 @@ def load_knowledge(
     `relation_map` says what a file's own relation names mean, or "ignore". `language` chooses
     among ConceptNet's languages.
     """
-    names = RelationNames(relation_map)
     located = sorted(dict.fromkeys(map(_locate, sources or ["wordnet"])), key=_lacks_wordnet)
-    with_wordnet = not _lacks_wordnet(located[0])
+    context = Context(RelationNames(relation_map), language, not _lacks_wordnet(located[0]))
     parts, unknown = [], []
     for source in located:
         try:
-            parts.append(_read(source, names, language, with_wordnet, progress))
+            parts.append(_read(source, context, progress))
         except UnknownRelations as error:
             unknown.append(error)
     if unknown:
@@ -46,41 +49,38 @@ def load_knowledge(
     return reduce(KnowledgeBase.merge, parts)
 
 
-def _read(
-    source: KnowledgeBase | Path,
-    names: RelationNames,
-    language: str,
-    with_wordnet: bool,
-    progress: Progress,
-) -> KnowledgeBase:
+def _read(source: KnowledgeBase | InputFile, context: Context, progress: Progress) -> KnowledgeBase:
     if isinstance(source, KnowledgeBase):
         return source
-    if is_assertions(source):
-        return read_conceptnet(
-            source, names, language, with_wordnet=with_wordnet, progress=progress
-        )
+    reading = Reading(source, progress)
+    if source.format is None:
+        refuse_unsupported(reading)
     # Millions of new rows, none in a cycle, would set off collections that double the time.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return read_thesaurus(source, names, progress).build(names, language)
+        knowledge = reading.choose(FORMATS).read(reading, context)
     finally:
         if collecting:
             gc.enable()
+    counts = [f"{count:,} {name}" for name, count in knowledge.relations.items()]
+    shown = ", ".join(counts[:_RELATIONS_SHOWN]) + (", …" if counts[_RELATIONS_SHOWN:] else "")
+    line, notices = reading.finish(f"{len(knowledge):,} edges ({shown})")
+    return replace(knowledge, notices=notices, readings=(line,))
 
 
-def _locate(source: Source) -> KnowledgeBase | Path:
+def _locate(source: Source) -> KnowledgeBase | InputFile:
     if isinstance(source, KnowledgeBase):
         return source
     if isinstance(source, str) and source.lower() == "wordnet":
         return wordnet()
     if isinstance(source, str) and source.lower() == "conceptnet":
-        return downloads.require("conceptnet", kind="knowledge")
-    path = Path(source).expanduser()
-    if not path.is_file():
+        return InputFile(downloads.require("conceptnet", kind="knowledge"))
+    file = InputFile.of(source)
+    if not file.path.is_file():
         raise KbvecError(f"{source} is not a file. Name wordnet, conceptnet or a file of edges.")
-    return path
+    return file
 
 
-def _lacks_wordnet(source: KnowledgeBase | Path) -> bool:
+def _lacks_wordnet(source: KnowledgeBase | InputFile) -> bool:
     return not (isinstance(source, KnowledgeBase) and "wordnet" in source.sources)

@@ -48,7 +48,8 @@ def counter_fit(
 
     With distance 1 - cosine, it pushes antonyms to distance 1, pulls synonyms (here the strong
     pairs) to 0, and keeps a word from drifting away from the neighbours that it had within
-    `radius`; here the nearest 20 of them. A word steps along the mean of its terms' gradients.
+    `radius`, its antonyms aside; here the nearest 20 of them. A word steps along the mean of its
+    terms' gradients.
     """
     graph = Graph.match(knowledge, vectors.vocabulary)
     antonyms, strong = graph.opposites, graph.related().strong
@@ -59,8 +60,10 @@ def counter_fit(
     own, place = np.nonzero((cosines >= 1 - radius) & (rows != constrained[:, None]))
     ends = constrained[own], rows[own, place]
     close = sparse.csr_array((cosines[own, place], ends), shape=synonyms.shape)
+    close = close.maximum(close.T)
+    preserved = close - close.multiply(antonyms)
     # Each term has its pairs with the cosine to reach, and its direction.
-    terms = [(synonyms, 1), (close.maximum(close.T), 1), (antonyms * 0, -1)]
+    terms = [(synonyms, 1), (preserved, 1), (antonyms * 0, -1)]
     heads, tails, goals = map(np.concatenate, zip(*(_entries(m) for m, _ in terms), strict=True))
     signs = np.concatenate([np.full(matrix.nnz, sign, np.float32) for matrix, sign in terms])
     moving, places = np.unique([heads, tails], return_inverse=True)

@@ -8,20 +8,18 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from kbvec.knowledge.english import phrase_words
 from kbvec.knowledge.graph import Related
-from kbvec.layers.correction import Origin
+from kbvec.layers.correction import FORMS, Origin, mixed_with
 from kbvec.layers.weights import Number, Weights, coefficients
 from kbvec.vectors.algebra import blocks, divide, dots, scaled
 from kbvec.vectors.store import Neighbor, Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
-_MOST_FORMS = 16
 _KEPT_ROWS = 4
 
 
@@ -57,15 +55,25 @@ class PairProducts:
 
 @dataclass(frozen=True, eq=False)
 class Added:
-    """Words past the end of the corpus vocabulary: fixed means (`mix`) of `anchor`'s rows.
+    """Words past the corpus vocabulary's end: fixed sums of `anchor`'s rows and of `directions`.
 
-    `origins` says where each came from.
+    `mix` has their shares, and `origins` says where each word came from.
     """
 
     vocabulary: Vocabulary
     mix: sparse.csr_array
     anchor: "BlendedVectors"
+    directions: np.ndarray
     origins: list[str]
+
+    def mixed(self, mix: sparse.csr_array) -> np.ndarray:
+        """The vectors for rows like those of `mix`."""
+        return mixed_with(mix, self.anchor, self.directions)
+
+    @cached_property
+    def is_form(self) -> np.ndarray:
+        """Which added words are inflections or spellings, and only repeat their lemma's vector."""
+        return np.array([origin in FORMS for origin in self.origins], bool)
 
     def origin(self, word: str) -> str | None:
         """Where an added word or a missing phrase gets its vector; None for any other word."""
@@ -81,16 +89,16 @@ class Added:
         rows = self.vocabulary.find_all(phrase_words(phrase))
         if not len(rows) or (rows < 0).any():
             return None
-        size = len(self.anchor)
+        size, columns = len(self.anchor), self.mix.shape[1]
         each = [
-            self.mix[[row - size]] if row >= size else sparse.eye_array(1, size, k=row)
+            self.mix[[row - size]] if row >= size else sparse.eye_array(1, columns, k=row)
             for row in rows.tolist()
         ]
         return sparse.csr_array(sum(each) / len(each), dtype=np.float32)
 
     @cached_property
     def lengths(self) -> np.ndarray:
-        known = self.anchor.rows(np.arange(len(self.anchor)))
+        known = np.vstack([self.anchor.rows(np.arange(len(self.anchor))), self.directions])
         parts = (self.mix[block] @ known for block in blocks(self.mix.shape[0]))
         return np.concatenate(
             [np.empty(0, np.float32), *(np.linalg.norm(p, axis=1) for p in parts)]
@@ -135,7 +143,7 @@ class Blend:
             parts[3, known] = self.shift.rows(rows)
         if self.added and not known.all():
             mix = self.added.mix[indices[~known] - len(self.layer1)]
-            parts[0, ~known] = self.added.anchor.mixed(mix)
+            parts[0, ~known] = self.added.mixed(mix)
         return parts
 
     @cached_property
@@ -191,7 +199,9 @@ class Blend:
         vocabulary = Vocabulary([*self.vocabulary.words, *made])
         origins = self.added.origins + [Origin.PHRASE.value] * len(made)
         mix = sparse.vstack([self.added.mix, *made.values()], format="csr")
-        return replace(self, added=Added(vocabulary, mix, self.added.anchor, origins))
+        return replace(
+            self, added=replace(self.added, vocabulary=vocabulary, mix=mix, origins=origins)
+        )
 
     def pair_products(self, left: np.ndarray, right: np.ndarray) -> PairProducts:
         """Prepare to score pairs of row numbers, where -1 is an unknown word."""
@@ -215,7 +225,7 @@ class BlendedVectors(Vectors):
 
     def get(self, word: str) -> np.ndarray | None:
         if (added := self.blend.added) and (mix := added.compose(word)) is not None:
-            return added.anchor.mixed(mix)[0]
+            return added.mixed(mix)[0]
         return super().get(word)
 
     def coefficients(self, indices: np.ndarray | slice) -> np.ndarray:
@@ -233,7 +243,7 @@ class BlendedVectors(Vectors):
         if added and not known.all():
             result = np.empty((len(indices), self.dim), np.float32)
             result[known] = self.rows(indices[known])
-            result[~known] = added.anchor.mixed(added.mix[indices[~known] - len(layer1)])
+            result[~known] = added.mixed(added.mix[indices[~known] - len(layer1)])
             return result
         own, per_strong, per_common, per_shift = self.coefficients(indices)
         strong, common = (pairs[indices] for pairs in self.blend.related)
@@ -248,21 +258,32 @@ class BlendedVectors(Vectors):
         known = np.sqrt(_form(self._factors, self.blend.gram, self._factors).clip(0))
         return np.concatenate([known, self.blend.added.lengths]) if self.blend.added else known
 
-    def neighbors(self, word: str, count: int = 10, among: int | None = None) -> list[Neighbor]:
-        """Added inflections and spellings only repeat their lemma, so they need `among` to show."""
-        if (added := self.blend.added) is None or among is not None or count < 1:
+    def neighbors(
+        self, word: str, count: int = 10, among: int | None = None, *, added: bool = False
+    ) -> list[Neighbor]:
+        if self.blend.added is None or among is not None:
             return super().neighbors(word, count, among)
-        found = super().neighbors(word, _MOST_FORMS * (count + 1))
-        forms = Origin.INFLECTION, Origin.SPELLING
-        return list(islice((each for each in found if added.origin(each.word) not in forms), count))
+        if not added:
+            return super().neighbors(word, count, len(self.blend.layer1))
+        return self._neighbors_among(word, count, self.lemma_rows(), self[word])
+
+    def lemma_rows(self) -> np.ndarray:
+        rows = super().lemma_rows()
+        if added := self.blend.added:
+            return np.delete(rows, len(self.blend.layer1) + np.flatnonzero(added.is_form))
+        return rows
 
     def nearest(
         self, indices: np.ndarray, count: int, among: int | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        known = len(self.blend.layer1)
-        if self.blend.added and among is not None and among <= known and (indices < known).all():
-            return BlendedVectors(self.blend.corpus, self.weights).nearest(indices, count, among)
+        if (indices < len(self.blend.layer1)).all() and (corpus := self._first(among)) is not self:
+            return corpus.nearest(indices, count, among)
         return super().nearest(indices, count, among)
+
+    def _first(self, among: int | None) -> "BlendedVectors":
+        if self.blend.added and among is not None and among <= len(self.blend.layer1):
+            return BlendedVectors(self.blend.corpus, self.weights)
+        return self
 
     def row_products(self, indices: np.ndarray) -> np.ndarray:
         if len(indices) != 1:
@@ -273,16 +294,20 @@ class BlendedVectors(Vectors):
             return super().row_products(indices)
         factors = self.coefficients(indices).T
         by_part = self.blend.part_products(indices.item())
-        return self._with_added(*(factors[:, : len(each)] @ each for each in by_part))
+        stored = [factors[:, : len(each)] @ each for each in by_part]
+        return self._with_added(self.rows(indices), *stored)
 
     def products(self, queries: np.ndarray) -> np.ndarray:
-        return self._with_added(*(each.products(queries) for each in self.blend.stored))
+        return self._with_added(queries, *(each.products(queries) for each in self.blend.stored))
 
-    def _with_added(self, own: np.ndarray, shifted: np.ndarray | None = None) -> np.ndarray:
+    def _with_added(
+        self, queries: np.ndarray, own: np.ndarray, shifted: np.ndarray | None = None
+    ) -> np.ndarray:
         known, added = self._combine(own, shifted), self.blend.added
         if added is None:
             return known
-        return np.hstack([known, (added.mix @ added.anchor._combine(own, shifted).T).T])
+        parts = np.vstack([added.anchor._combine(own, shifted).T, added.directions @ queries.T])
+        return np.hstack([known, (added.mix @ parts).T])
 
     def _combine(self, own: np.ndarray, shifted: np.ndarray | None) -> np.ndarray:
         """The corpus words' products with some queries, from those of layer I and the shift."""

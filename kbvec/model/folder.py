@@ -1,13 +1,13 @@
 """A model's folder on disk: one writer at a time, and never a half-written model.
 
-Each data file is named after its content, and `manifest.json` lists them with their checksums.
-Replacing that one file switches from the earlier model to the new one; only then do the earlier
-model's files go.
+A model is written as a draft elsewhere. For a new folder, the draft is renamed. Otherwise its files
+are moved in: each is named after its content, so replacing `manifest.json` switches from the
+earlier model to the new one. Only files that a manifest or the journal lists are ever deleted.
 """
 
 import hashlib
 import json
-import re
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -17,22 +17,25 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from kbvec.errors import KbvecError
-from kbvec.files.atomic import atomic_file, writing
-from kbvec.files.locations import DATA
+from kbvec.files.atomic import (
+    OVERWRITE,
+    atomic_file,
+    check_writable,
+    real_path,
+    synced_file,
+    writing,
+)
+from kbvec.files.checksums import sha256
+from kbvec.files.drafts import draft_for
+from kbvec.files.locations import DATA, cache_folder
 
 FORMAT = "kbvec-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
-_LOCK = ".kbvec-lock"
-_OURS = re.compile(r"[a-z0-9_]+-[0-9a-f]{12}\.(npy|parquet)|\..+\.partial|\.kbvec-\w+(\.\w+)?")
+# The files that a save was moving in or out when it ended.
+_JOURNAL = ".kbvec-journal"
 
 Writer = Callable[[IO[bytes]], object]
-
-
-def checksum(path: Path) -> str:
-    """A file's SHA-256, in hexadecimal."""
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def check_claimable(folder: Path, *, overwrite: bool) -> None:
@@ -40,24 +43,21 @@ def check_claimable(folder: Path, *, overwrite: bool) -> None:
     with writing(folder):
         if folder.exists() and not folder.is_dir():
             raise KbvecError(f"{folder} is a file. Name a folder for the model.")
-    if (folder / MANIFEST).exists():
-        if not overwrite:
-            raise KbvecError(f"{folder} holds a model. Choose another folder, or pass --overwrite.")
-        with suppress(ValueError):  # A cut-off manifest of ours still names its format.
-            if FORMAT in (folder / MANIFEST).read_text(encoding="utf-8"):
-                return
-    if folder.exists() and any(not _OURS.fullmatch(path.name) for path in folder.glob("[!.]*")):
-        raise KbvecError(f"{folder} holds other files. Choose a new or empty folder.")
+        check_writable(folder, real_path(folder))
+        # A cut-off manifest of ours still names its format.
+        if (folder / MANIFEST).is_file() and FORMAT.encode() in (folder / MANIFEST).read_bytes():
+            if not overwrite:
+                raise KbvecError(f"{folder} holds a model. Choose another folder.", OVERWRITE)
+        elif {path.name for path in folder.glob("[!.]*")} - _journal(folder):
+            raise KbvecError(f"{folder} holds other files. Choose a new or empty folder.")
 
 
 @contextmanager
 def claim(folder: Path, *, overwrite: bool) -> Iterator[Path]:
-    """Hold `folder` against other runs. A new folder goes again if nothing is written to it."""
-    with writing(folder):
-        check_claimable(folder, overwrite=overwrite)
-        new = not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / _LOCK, blocking=False)
+    """Hold `folder` against other runs. The lock is in the cache, so a kill leaves nothing here."""
+    name = hashlib.sha256(os.fsencode(os.path.normcase(real_path(folder)))).hexdigest()[:32]
+    lock = FileLock(cache_folder() / "locks" / name, blocking=False)
+    with suppress(OSError):  # A cache that cannot be written must not stop a save.
         try:
             lock.acquire()
         except Timeout:
@@ -66,11 +66,7 @@ def claim(folder: Path, *, overwrite: bool) -> Iterator[Path]:
         check_claimable(folder, overwrite=overwrite)
         yield folder
     finally:
-        with suppress(OSError):
-            (folder / _LOCK).unlink()
         lock.release()
-        if new and not any(folder.iterdir()):
-            folder.rmdir()
 
 
 def write_folder(
@@ -78,45 +74,87 @@ def write_folder(
     record: dict[str, Any],
     files: Mapping[str, Writer | Path],
     shareable: Iterable[Path] = (),
+    *,
+    overwrite: bool,
 ) -> None:
-    """Write `files`, keyed by names such as `base.npy`, and then the manifest, in a claimed folder.
+    """Write `files`, keyed by names such as `base.npy`, and their manifest, to a claimed folder.
 
     A `Path` in place of a writer is a file in kbvec's own data, which is shared and not copied.
     So is any of the `shareable` files there that turns out to have the same content.
     """
-    before = set(folder.iterdir())
-    try:
-        with writing(folder):
-            entries = {name: _write_file(folder, name, source) for name, source in files.items()}
-        twins = {path.name: path for path in shareable}
-        for name, entry in entries.items():
-            if twin := twins.get(entry.get("file", "")):
-                entries[name] = _write_file(folder, name, twin)
+    target, twins = real_path(folder), {path.name: path for path in shareable}
+    with writing(folder), draft_for(target, folder=True) as draft:
+        entries = {}
+        for name, source in files.items():
+            stored = source if isinstance(source, Path) else _write(draft / name, source, target)
+            entries[name] = _entry(stored, draft, twins)
         content = {"format": FORMAT, "format_version": FORMAT_VERSION, **record, "files": entries}
-        with atomic_file(folder / MANIFEST, overwrite=True) as stream:
-            stream.write(json.dumps(content, indent=1, ensure_ascii=False).encode() + b"\n")
-    except (KbvecError, OSError):
-        _remove_ours(folder, keep=before)
-        raise
-    _remove_ours(folder, keep={folder / entry.get("file", "") for entry in entries.values()})
+        text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+        _write(draft / MANIFEST, lambda stream: stream.write(text.encode()), target)
+        check_claimable(folder, overwrite=overwrite)
+        if target.exists():
+            _move_in(draft, target)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(target)
 
 
-def _write_file(folder: Path, name: str, source: Writer | Path) -> dict[str, str]:
-    if isinstance(source, Path):
-        return {"shared": source.relative_to(DATA).as_posix(), "sha256": checksum(source)}
-    draft = folder / ".kbvec-draft"
-    with atomic_file(draft, overwrite=True) as stream:
-        source(stream)
-    digest = checksum(draft)
-    final = draft.replace(folder / name.replace(".", f"-{digest[:12]}."))
-    return {"file": final.name, "sha256": digest}
+def _write(path: Path, writer: Writer, target: Path) -> Path:
+    with synced_file(path, like=target / MANIFEST) as stream:
+        writer(stream)
+    return path
 
 
-def _remove_ours(folder: Path, keep: set[Path]) -> None:
-    for path in set(folder.iterdir()) - keep - {folder / _LOCK}:
-        if _OURS.fullmatch(path.name):
-            with suppress(OSError):
-                path.unlink()
+def _entry(path: Path, draft: Path, twins: Mapping[str, Path]) -> dict[str, str]:
+    """The manifest's entry for a file. One in the draft gets its checksum into its name."""
+    digest = sha256(path)
+    if path.parent == draft:
+        name = f"{path.stem}-{digest[:12]}{path.suffix}"
+        if name not in twins:
+            return {"file": path.rename(draft / name).name, "sha256": digest}
+        path.unlink()
+        path = twins[name]
+    return {"shared": path.relative_to(DATA).as_posix(), "sha256": digest}
+
+
+def _move_in(draft: Path, folder: Path) -> None:
+    """Replace the folder's model with the draft's, and keep its other files."""
+    new = _listed(draft)
+    _write_journal(folder, _journal(folder) | _listed(folder) | new)
+    try:
+        for name in sorted(new):
+            # A file that is in use cannot be replaced on Windows, and need not be.
+            if not (folder / name).is_file() or sha256(folder / name) != sha256(draft / name):
+                (draft / name).replace(folder / name)
+        (draft / MANIFEST).replace(folder / MANIFEST)
+    finally:
+        unused = _journal(folder) - _listed(folder)
+        for name in unused:
+            with suppress(OSError):  # It stays in the journal, for the next save.
+                (folder / name).unlink()
+        _write_journal(folder, {name for name in unused if (folder / name).exists()})
+
+
+def _listed(folder: Path) -> set[str]:
+    """The names of the files that the folder's manifest lists, if it has one that can be read."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        entries = json.loads((folder / MANIFEST).read_bytes())["files"].values()
+        return {Path(entry["file"]).name for entry in entries if "file" in entry}
+    return set()
+
+
+def _journal(folder: Path) -> set[str]:
+    with suppress(OSError, ValueError):
+        return {Path(name).name for name in (folder / _JOURNAL).read_text("utf-8").splitlines()}
+    return set()
+
+
+def _write_journal(folder: Path, names: set[str]) -> None:
+    if not names:
+        (folder / _JOURNAL).unlink(missing_ok=True)
+        return
+    with atomic_file(folder / _JOURNAL, overwrite=True) as stream:
+        stream.write("\n".join(sorted(names)).encode())
 
 
 def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, Path]]:
@@ -137,7 +175,7 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, Path]]:
     if missing := [path.name for path in paths.values() if not path.is_file()]:
         raise ValueError(f"{missing[0]} is missing")
     with ThreadPoolExecutor() as pool:
-        for name, digest in zip(paths, pool.map(checksum, paths.values()), strict=True):
+        for name, digest in zip(paths, pool.map(sha256, paths.values()), strict=True):
             if digest != entries[name]["sha256"]:
                 raise ValueError(f"{paths[name].name} does not match its checksum")
     return record, paths

@@ -104,7 +104,7 @@ class Model:
         from kbvec.model.storage import write_model
 
         with claim(Path(folder), overwrite=overwrite) as claimed:
-            write_model(self, claimed)
+            write_model(self, claimed, overwrite=overwrite)
 
     def selection(
         self, relations: Names = None, sources: Names = None
@@ -141,9 +141,11 @@ class Model:
         assert self.correction is not None
         learned, additions = self.correction, self.correction.additions
         anchor = Blend(self.vectors("layer1"), self.related(learned.relations), learned.shift)
-        mix = scaled(additions.mix, divide(1.0, additions.mix.sum(axis=1)))
+        means = scaled(additions.mix, divide(1.0, additions.mix.sum(axis=1)))
+        means.resize(additions.offsets.shape)
         vocabulary = Vocabulary(self.base.words + additions.words)
-        return Added(vocabulary, mix, BlendedVectors(anchor, learned.weights), additions.origins)
+        corpus, mix = BlendedVectors(anchor, learned.weights), means + additions.offsets
+        return Added(vocabulary, mix, corpus, additions.directions, additions.origins)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.base):,} words, {', '.join(self.stages)}>"

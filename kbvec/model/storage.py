@@ -53,7 +53,9 @@ def load(model: str | Path) -> Model:
         ) from error
 
 
-def write_model(model: Model, folder: Path, *, starter: bool = False) -> None:
+def write_model(
+    model: Model, folder: Path, *, overwrite: bool = False, starter: bool = False
+) -> None:
     """Write into a claimed folder. A starter is int8, and shares the files that it can."""
     tables = {"words": pa.table({"word": model.base.words})}
     matrices = {"base": model.base}
@@ -71,6 +73,7 @@ def write_model(model: Model, folder: Path, *, starter: bool = False) -> None:
     if (correction := model.correction) is not None:
         matrices["shift"] = correction.shift
         tables["added"] = _additions_table(correction.additions)
+        arrays["directions"] = correction.additions.directions
         record["correction"] = {
             "weights": asdict(correction.weights),
             "relations": correction.relations,
@@ -85,29 +88,41 @@ def write_model(model: Model, folder: Path, *, starter: bool = False) -> None:
     for name, array in arrays.items():
         files[f"{name}.npy"] = partial(np.save, arr=array, allow_pickle=False)
     first = STARTER_FOLDER / STARTERS[0]
-    write_folder(folder, record, files, first.glob("*-*") if starter and folder != first else ())
+    shareable = first.glob("*-*") if starter and folder != first else ()
+    write_folder(folder, record, files, shareable, overwrite=overwrite)
 
 
 def _additions_table(additions: Additions) -> pa.Table:
-    mix = additions.mix
-    offsets = mix.indptr.astype(np.int32)
-    return pa.table(
-        {
-            "word": pa.array(additions.words, pa.string()),
-            "origin": pa.array(additions.origins, pa.string()),
-            "rows": pa.ListArray.from_arrays(offsets, mix.indices.astype(np.int32)),
-            "shares": pa.ListArray.from_arrays(offsets, mix.data.astype(np.uint8)),
-        }
-    )
+    columns = {
+        "word": pa.array(additions.words, pa.string()),
+        "origin": pa.array(additions.origins, pa.string()),
+    }
+    for prefix, matrix in (("", additions.mix), ("offset_", additions.offsets)):
+        starts = matrix.indptr.astype(np.int32)
+        columns[f"{prefix}rows"] = pa.ListArray.from_arrays(starts, matrix.indices.astype(np.int32))
+        columns[f"{prefix}shares"] = pa.ListArray.from_arrays(starts, matrix.data)
+    return pa.table(columns)
 
 
-def _read_additions(path: Path, known: int) -> Additions:
-    content = read_table(path)
-    rows, shares = (content[name].combine_chunks() for name in ("rows", "shares"))
-    columns = shares.values.to_numpy(), rows.values.to_numpy(), rows.offsets.to_numpy()
-    mix = sparse.csr_array(columns, shape=(len(content), known))
-    mix.check_format()
-    return Additions(content["word"].to_pylist(), content["origin"].to_pylist(), mix)
+def _read_sparse(content: pa.Table, prefix: str, columns: int) -> sparse.csr_array:
+    rows, shares = (content[prefix + name].combine_chunks() for name in ("rows", "shares"))
+    arrays = shares.values.to_numpy(), rows.values.to_numpy(), rows.offsets.to_numpy()
+    matrix = sparse.csr_array(arrays, shape=(len(content), columns), copy=True)
+    matrix.check_format()
+    return matrix
+
+
+def _read_additions(paths: dict[str, Path], base: Vectors) -> Additions:
+    content = read_table(paths["added.parquet"])
+    mix = _read_sparse(content, "", len(base))
+    if "directions.npy" in paths:
+        directions = np.load(paths["directions.npy"])
+        offsets = _read_sparse(content, "offset_", len(base) + len(directions))
+    else:  # Format version 1 has no offsets.
+        directions = np.empty((0, base.dim), np.float32)
+        offsets = sparse.csr_array(mix.shape, dtype=np.float32)
+    words, origins = (content[name].to_pylist() for name in ("word", "origin"))
+    return Additions(words, origins, mix, offsets, directions)
 
 
 def _read_vectors(paths: dict[str, Path], part: str, vocabulary: Vocabulary, name: str) -> Vectors:
@@ -134,7 +149,7 @@ def _read_model(name: str, record: dict[str, Any], paths: dict[str, Path]) -> Mo
     if "shift.npy" in paths:
         correction = Correction(
             _read_vectors(paths, "shift", vocabulary, name),
-            _read_additions(paths["added.parquet"], len(vocabulary)),
+            _read_additions(paths, base),
             Weights(**record["correction"]["weights"]),
             tuple(record["correction"]["relations"]),
         )

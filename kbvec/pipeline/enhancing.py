@@ -36,10 +36,11 @@ def enhance(
     """
 
     def build() -> Model:
-        known = steps.knowledge_base(knowledge, progress)
+        known = steps.knowledge_base(knowledge, language, progress)
         chosen = steps.chosen_relations(known, relations)
         given = as_model(open_target(vectors, language=language, progress=progress)).base
         base = Vectors(given.vocabulary, given.matrix, name=given.name, notices=given.notices)
+        base.readings = given.readings
         graph = steps.matched_graph(known, base.vocabulary)
         digest = hashlib.sha256(base.matrix.data).hexdigest()
         manifest = Manifest(

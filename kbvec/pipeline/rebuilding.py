@@ -1,5 +1,6 @@
 """`rebuild`: make a model again, with another knowledge base or another seed."""
 
+import os
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from kbvec.corpus.prepare import prepare_corpus
 from kbvec.corpus.stored import Corpus
 from kbvec.errors import KbvecError
+from kbvec.files.cache import is_intact
+from kbvec.files.input_file import InputFile
 from kbvec.files.locations import cache_folder
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.layers.one import Layer1Settings
@@ -20,18 +23,29 @@ def _fields(kind: type, recorded: dict[str, Any]) -> dict[str, Any]:
     return {field.name: recorded[field.name] for field in fields(kind) if field.name in recorded}
 
 
+def _as_first_read(corpus: Any, recorded: list[dict[str, Any]]) -> Any:
+    """Each path with the settings that were stated for a file or folder of its name."""
+    stated = {name: own for each in recorded for name, own in each.get("stated", {}).items()}
+    if not stated:
+        return corpus
+    paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
+    return [InputFile(path, **stated.get(Path(path).name, {})) for path in paths]
+
+
 def _corpus(model: Model, corpus: Any, progress: Progress) -> Corpus:
     """The model's tokenised corpus: from the text that is given, or else from the cache."""
     sources, graph = model.manifest.sources, model.graph
     names = ", ".join(list(dict.fromkeys(source["name"] for source in sources["corpus"]))[:12])
     if not corpus:
         cached = cache_folder() / "corpora" / Path(sources["corpus_key"]).name
-        if not cached.is_dir():
+        if not is_intact(cached):
             raise KbvecError(f"Training {model.name} again needs its text. Give --corpus: {names}.")
         return Corpus(cached, sources["corpus"])
     joined = graph and model.manifest.settings["base"]["join_phrases"]
     phrases = graph.knowledge.phrases if graph and joined else []
-    text = prepare_corpus(corpus, phrases=phrases, progress=progress)
+    text = prepare_corpus(
+        _as_first_read(corpus, sources["corpus"]), phrases=phrases, progress=progress
+    )
     if text.tokens != sources["tokens"]:
         raise KbvecError(f"That is not the text that {model.name} was trained on: {names}.")
     return text

@@ -34,16 +34,16 @@ def saved(
     with claim(Path(out), overwrite=overwrite) as folder:
         model = replace(build(), name=folder.resolve().name)
         progress("Saving", 0, 1)
-        write_model(model, folder)
+        write_model(model, folder, overwrite=overwrite)
         progress("Saving", 1, 1)
     return model
 
 
-def knowledge_base(knowledge: Knowledge, progress: Progress) -> KnowledgeBase:
+def knowledge_base(knowledge: Knowledge, language: str, progress: Progress) -> KnowledgeBase:
     """One source or several, merged."""
     if isinstance(knowledge, KnowledgeBase | str | os.PathLike):
         knowledge = [knowledge]
-    return load_knowledge(*knowledge, progress=progress)
+    return load_knowledge(*knowledge, language=language, progress=progress)
 
 
 def matched_graph(knowledge: KnowledgeBase, vocabulary: Vocabulary) -> Graph:

@@ -51,6 +51,7 @@ def train(
     weights: Weights | None = None,
     layer1: Layer1Settings | None = None,
     layer3: bool = True,
+    language: str = "en",
     threads: int | None = None,
     memory: int = DEFAULT_MEMORY,
     scheduler: str | None = None,
@@ -64,19 +65,21 @@ def train(
     `join_phrases` makes one token of each multi-word term of the knowledge base. With `out`, the
     model is saved. A call that was interrupted resumes when it is made again.
     """
-    trainer = _trainer_settings(method, settings)
+    given = _trainer_settings(method, settings)
     layer1 = layer1 or Layer1Settings()
     if join_phrases and knowledge is None:
         raise KbvecError("Joining phrases needs a knowledge base to take the phrases from.")
     running: dict[str, Any] = {"threads": threads, "progress": progress}
 
     def build() -> Model:
-        known = None if knowledge is None else steps.knowledge_base(knowledge, progress)
+        known = None if knowledge is None else steps.knowledge_base(knowledge, language, progress)
         chosen = () if known is None else steps.chosen_relations(known, relations)
         phrases = known.phrases if known and join_phrases else []
         text = corpus
         if not isinstance(text, Corpus):
             text = prepare_corpus(corpus, phrases=phrases, scheduler=scheduler, **running)
+        text.check_lines()
+        trainer = given.settled(text.tokens)
         vocabulary = Vocabulary(text.vocabulary(min_count, max_words) if words is None else words)
         graph = None if known is None else steps.matched_graph(known, vocabulary)
         if isinstance(trainer, SkipGramSettings):

@@ -1,22 +1,25 @@
 """Run a training's jobs on threads that share one table, with checkpoints."""
 
+import struct
 import time
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from kbvec.corpus.cache import locked_entry, make_key
 from kbvec.corpus.workers import open_workers, thread_count
 from kbvec.errors import KbvecError
+from kbvec.files.cache import locked_entry, make_key, report_damage
+from kbvec.files.drafts import remove
 from kbvec.progress import Progress
 
 CHECKPOINT_SECONDS = 300.0
 
-_HEADER_BYTES = 8
+_HEADER = struct.Struct("<QI")  # The jobs done, and the CRC-32 of that number and the table.
 
 
 class Checkpoint:
@@ -27,24 +30,32 @@ class Checkpoint:
         self._table = table
 
     def restore(self) -> int:
-        """Load the table, if a whole one was saved, and return the jobs done."""
-        if not self.path.exists() or self.path.stat().st_size != _HEADER_BYTES + self._table.nbytes:
+        """Load the table and return the jobs done. Without a sound checkpoint, both are zero."""
+        if not self.path.exists():
             return 0
-        with self.path.open("rb") as file:
-            done = int.from_bytes(file.read(_HEADER_BYTES))
-            file.readinto(self._table.data)
-        return done
+        with suppress(OSError, struct.error), self.path.open("rb") as file:
+            done, checksum = _HEADER.unpack(file.read(_HEADER.size))
+            whole = file.readinto(self._table.data) == self._table.nbytes
+            if whole and checksum == self._checksum(done):
+                return int(done)
+        report_damage(self.path)
+        remove(self.path)
+        self._table[...] = 0
+        return 0
 
     def save(self, done: int) -> None:
         """Store the table as it is after `done` jobs."""
-        partial = self.path.with_suffix(".partial")
+        draft = self.path.with_suffix(".partial")
         try:
-            with partial.open("wb") as file:
-                file.write(done.to_bytes(_HEADER_BYTES))
+            with draft.open("wb") as file:
+                file.write(_HEADER.pack(done, self._checksum(done)))
                 file.write(self._table.data)
-            partial.replace(self.path)
+            draft.replace(self.path)
         finally:
-            partial.unlink(missing_ok=True)
+            remove(draft)
+
+    def _checksum(self, done: int) -> int:
+        return zlib.crc32(self._table.data, zlib.crc32(done.to_bytes(8)))
 
 
 @contextmanager

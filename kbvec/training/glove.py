@@ -37,6 +37,7 @@ def train_glove(
 
     `extra` is a symmetric SciPy sparse matrix, (words, words), that is added to the counts.
     """
+    settings = settings.settled(counts.tokens)
     words, dim, width = len(counts.words), settings.dim, padded(settings.dim)
     if settings.window != counts.window:
         raise KbvecError(
@@ -53,7 +54,7 @@ def train_glove(
         # Jobs are sized without merging in the added cells, which a finished run thus never does.
         most_cells = counts.cells + (0 if added is None else added.nnz)
         epoch_jobs = -(-most_cells // (RUN_CELLS * JOB_RUNS))
-        jobs = range(checkpoint.restore(), epoch_jobs * settings.epochs)
+        jobs = range(checkpoint.restore(), epoch_jobs * settings.epochs_for(counts.tokens))
         if jobs.start == 0:
             sampling.fill_uniform(table, dim, 0.5 / dim, settings.seed)
             sampling.fill_uniform(table[:, width:], dim, 0.5 / dim, ~settings.seed)

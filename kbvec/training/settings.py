@@ -1,8 +1,9 @@
 """What each trainer can be told."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
+from typing import ClassVar, NamedTuple, Self
 
 from kbvec.errors import KbvecError
 
@@ -15,12 +16,37 @@ _WHOLE_RANGES = {
 }
 
 
+class Schedule(NamedTuple):
+    """A corpus of n tokens gets `scale / √n` passes, within these bounds."""
+
+    scale: float
+    fewest: int
+    most: int
+
+
 @dataclass(frozen=True)
 class _Settings:
+    """By default a small corpus gets more `epochs`, since vectors part only after many steps."""
+
+    schedule: ClassVar[Schedule]
+
+    dim: int = 200
+    window: int = 5
+    epochs: int | None = None
+
     def __post_init__(self) -> None:
         for field in fields(self):
-            checked = _check(field.name, getattr(self, field.name))
-            object.__setattr__(self, field.name, checked)
+            if (value := getattr(self, field.name)) is not None or field.default is not None:
+                object.__setattr__(self, field.name, _check(field.name, value))
+
+    def epochs_for(self, tokens: int) -> int:
+        """The passes over a corpus of so many tokens."""
+        scale, fewest, most = self.schedule
+        return self.epochs or min(most, max(fewest, round(scale / math.sqrt(tokens))))
+
+    def settled(self, tokens: int) -> Self:
+        """With every setting that depends on the corpus's size filled in."""
+        return replace(self, epochs=self.epochs_for(tokens))
 
 
 def _check(name: str, value: float) -> float:
@@ -46,22 +72,30 @@ class SkipGramSettings(_Settings):
     the corpus are thinned out. The rate falls linearly from `learning_rate` to almost 0.
     """
 
-    dim: int = 200
-    window: int = 5
-    epochs: int = 5
+    schedule = Schedule(12_000, 5, 1000)
+
     negative: int = 5
-    sample: float = 1e-4
+    sample: float | None = None
     learning_rate: float = 0.05
     seed: int = 1
+
+    def sample_for(self, tokens: int) -> float:
+        """By default 0.0001, or in a small corpus the share of a word that is seen 30 times."""
+        if self.sample is not None:
+            return self.sample
+        return min(0.5, max(1e-4, 30 / tokens))
+
+    def settled(self, tokens: int) -> Self:
+        return replace(super().settled(tokens), sample=self.sample_for(tokens))
 
 
 @dataclass(frozen=True)
 class GloveSettings(_Settings):
     """GloVe. A cell with the count x has the weight `min(1, x / x_max) ** 0.75`."""
 
-    dim: int = 200
+    schedule = Schedule(24_000, 15, 60)
+
     window: int = 10
-    epochs: int = 15
     x_max: float = 10.0
     learning_rate: float = 0.05
     seed: int = 1

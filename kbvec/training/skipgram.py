@@ -33,12 +33,14 @@ def train_skipgram(
     progress: Progress = silent,
 ) -> Embedding:
     """Train a row for each of `words`, resuming from the cache if this call was made before."""
+    corpus.check_lines()
+    settings = settings.settled(corpus.tokens)
     rows, counts = corpus.select(words)
-    keep = keep_thresholds(rows, counts, settings.sample)
+    keep = keep_thresholds(rows, counts, settings.sample_for(corpus.tokens))
     noise = sampling.alias_table(counts**NOISE_EXPONENT)
     size = _job_size(corpus.length, settings)
     pieces = -(-corpus.length // size)
-    jobs = pieces * settings.epochs
+    jobs = pieces * settings.epochs_for(corpus.tokens)
     order = epoch_orders(pieces, settings.seed)
     table = aligned_zeros(2, len(words), padded(settings.dim))
     window = settings.window

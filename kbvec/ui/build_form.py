@@ -12,17 +12,20 @@ from kbvec.errors import KbvecError
 from kbvec.jobs.inputs import demo_corpus, stamp
 from kbvec.jobs.job import Job
 from kbvec.knowledge.base import KnowledgeBase
+from kbvec.knowledge.formats import FORMATS as KNOWLEDGE_FORMATS
 from kbvec.model.folder import MANIFEST, check_claimable
 from kbvec.ui import address, build_preview, registry
 from kbvec.ui.build_jobs import launch, start_button, warn
+from kbvec.ui.build_settings import described, stated_options
 from kbvec.ui.build_sources import is_ready, offer_fetch, pick
 from kbvec.ui.reproduce import reproduce
 from kbvec.ui.text import tag
 from kbvec.ui.widgets import heading
+from kbvec.vectors.formats import FORMATS as VECTOR_FORMATS
 
 STARTS = {"demo": "The demo", "vectors": "My vectors", "text": "My text"}
 _METHODS = {"skipgram": "Skip-gram", "glove": "GloVe"}
-_DEMO = ["--dim", "64", "--epochs", "5"]
+_DEMO = ["--dim", "64"]
 _demo_corpus = st.cache_resource(show_spinner=False, validate=Path.is_file)(demo_corpus)
 
 
@@ -55,9 +58,12 @@ def _free_name(stem: str) -> str:
     return next(n for n in names if n.casefold() not in taken and not (registry.BUILT / n).exists())
 
 
-def _whole(label: str, name: str, default: int, most: int, explanation: str | None = None) -> int:
+def _whole(
+    label: str, name: str, default: int | None, most: int, explanation: str | None = None
+) -> int | None:
     value = address.bound(name, default, lambda text: int(address.between(1, most)(text)))
-    return int(st.number_input(label, 1, most, width=130, help=explanation, **value))
+    empty: dict[str, Any] = {"value": None, "placeholder": "By size"} if default is None else {}
+    return st.number_input(label, 1, most, width=130, help=explanation, **empty, **value)
 
 
 def _step(title: str, note: str) -> tuple[Any, Any]:
@@ -89,7 +95,7 @@ def _training() -> dict[str, Any]:
         return {
             "method": method,
             "dim": _whole("Dimensions", "dim", 200, 4096),
-            "epochs": _whole("Passes", f"{method}-epochs", 15 if method == "glove" else 5, 1000),
+            "epochs": _whole("Passes", "epochs", None, 1000, "Left empty, a small text gets more."),
             "min-count": _whole("Least count", "least", 5, 10**6, "Rarer words are left out."),
         }
 
@@ -107,7 +113,7 @@ class Knowledge(NamedTuple):
         given = [("--kb", source) for source in self.sources or ["none"]]
         given += [("--map", f"{name}={meaning}") for name, meaning in (self.meanings or {}).items()]
         given += [("--language", self.language)] * (self.language != "en")
-        return [word for option in given for word in option]
+        return [word for option in given for word in option] + stated_options(self.sources)
 
 
 def _readable(sources: list[str]) -> bool:
@@ -130,7 +136,12 @@ def _knowledge(choices: Any, preview: Any) -> Knowledge:
             )
         if "conceptnet" in public:
             offer_fetch("conceptnet")
-        files = pick("thesauri", "Your own: CSV, TSV, Excel, a lexicon or Solr synonyms")
+        files = pick(
+            "thesauri",
+            "Your own: CSV, TSV, a workbook, a lexicon or Solr synonyms",
+            formats=KNOWLEDGE_FORMATS,
+            settings=["missing"],
+        )
     sources, language, read = [*public, *files], language.strip().lower() or "en", None
     with preview:
         wanted = _readable(sources)
@@ -175,16 +186,18 @@ def _plan(
     needed = command[1] == "enhance" or "--join-phrases" in command
     name = Path(inputs[0]).name.partition(".")[0] + "-kb" if inputs else "mine"
     missing = _missing(inputs, knowledge, needed=needed, sound=sound)
-    return Plan([*command, *knowledge.options], name, missing)
+    return Plan([*command, *stated_options(inputs), *knowledge.options], name, missing)
 
 
 def _vectors() -> Plan:
-    note = "word2vec, GloVe, fastText .vec or Numberbatch, plain or compressed."
+    note = "word2vec, GloVe, fastText .vec, Numberbatch, CSV, Parquet or .npy."
     choices, preview = _step("1. Vectors", note)
     with choices:
         inputs = pick(
             "vectors",
             "A file of vectors",
+            formats=VECTOR_FORMATS,
+            settings=["words"],
             several=False,
             kind="vectors",
             names=[registry.reference(name) for name in registry.folders()],
@@ -194,15 +207,19 @@ def _vectors() -> Plan:
     knowledge = _knowledge(*second)
 
     def read() -> build_preview.Words | KbvecError:
-        return build_preview.read_vectors(inputs[0], knowledge.language, stamp(*inputs))
+        return build_preview.read_vectors(described(inputs)[0], knowledge.language, stamp(*inputs))
 
     return _plan(["kbvec", "enhance", *inputs], inputs, knowledge, read, (preview, second[1]))
 
 
 def _text() -> Plan:
-    choices, preview = _step("1. Text", "Plain or compressed files, or a Wikipedia dump.")
+    from kbvec.corpus.formats import FORMATS
+
+    choices, preview = _step("1. Text", "Text, HTML, JSON, tables, a zip or a Wikipedia dump.")
     with choices:
-        inputs = pick("corpus", "Text files", kind="corpus", path_hint="A file or a folder")
+        inputs = pick(
+            "corpus", "Text files", formats=FORMATS, kind="corpus", path_hint="A file or a folder"
+        )
         settings = _training()
         label = "Join the knowledge base's multi-word terms into single tokens"
         joined = st.checkbox(label, **address.switch("join"))
@@ -213,9 +230,10 @@ def _text() -> Plan:
         known = knowledge.read
         phrases = known.phrases if joined and isinstance(known, KnowledgeBase) else []
         version = stamp(*inputs), hash(tuple(phrases))
-        return build_preview.read_corpus(inputs, settings["min-count"], version, phrases)
+        return build_preview.read_corpus(described(inputs), settings["min-count"], version, phrases)
 
-    options = [word for name, value in settings.items() for word in (f"--{name}", str(value))]
+    given = {name: value for name, value in settings.items() if value is not None}
+    options = [word for name, value in given.items() for word in (f"--{name}", str(value))]
     command = ["kbvec", "train", *inputs, *options, *["--join-phrases"] * joined]
     return _plan(command, inputs, knowledge, read, (preview, second[1]))
 

@@ -1,12 +1,12 @@
 """The latest build: its progress, or the way to the model that it made."""
 
-import shlex
 from pathlib import Path
 
 import streamlit as st
 
 from kbvec.errors import KbvecError
 from kbvec.jobs.job import Job, State
+from kbvec.shell import command_line
 from kbvec.ui import address, registry
 from kbvec.ui.build_jobs import duration, follow, list_notices, report_stop
 from kbvec.ui.shell import ICONS, page_file
@@ -24,7 +24,7 @@ def running(job: Job) -> None:
     with st.container(border=True):
         st.html(heading(f"Building {_folder(job).name}"))
         follow(job)
-    st.code(shlex.join(job.command), language="bash", wrap_lines=True)
+    st.code(command_line(job.command), language="bash", wrap_lines=True)
 
 
 def ended(job: Job) -> None:

@@ -1,13 +1,14 @@
 """Show how the inputs were read, before any work starts."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
 
 from kbvec.errors import KbvecError
 from kbvec.files.downloads import fetched
+from kbvec.files.input_file import InputFile
 from kbvec.jobs.inputs import stamp
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.graph import Graph
@@ -17,6 +18,7 @@ from kbvec.knowledge.relations import RELATIONS
 from kbvec.knowledge.sources import UnknownRelations, load_knowledge
 from kbvec.model.opening import as_model, open_target
 from kbvec.ui.build_jobs import list_notices, warn
+from kbvec.ui.build_settings import described, explain
 from kbvec.ui.text import Html, join, markdown, number, table, tag
 from kbvec.ui.widgets import bar
 from kbvec.vectors.vocabulary import Vocabulary
@@ -44,6 +46,11 @@ class Words(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
+def said(read: Any) -> tuple[str, ...]:
+    """How vectors, a corpus or a knowledge base were read, and their notices."""
+    return tuple(dict.fromkeys([*read.readings, *read.notices]))
+
+
 def wanted(*sources: str) -> bool:
     """Whether to read these now."""
     size = stamp(*sources)[0]
@@ -53,7 +60,7 @@ def wanted(*sources: str) -> bool:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the vectors…")
-def read_vectors(source: str, language: str, version: object) -> Words | KbvecError:
+def read_vectors(source: str | InputFile, language: str, version: object) -> Words | KbvecError:
     """A fault is returned, not raised, so that a broken file too is read only once."""
     try:
         vectors = as_model(open_target(source, language=language)).base
@@ -69,18 +76,19 @@ def read_vectors(source: str, language: str, version: object) -> Words | KbvecEr
         *(tag("th.number", n + 1) for n in range(first.shape[1])),
     ]
     size = tag("b", f"{len(vectors):,} words × {vectors.dim} dimensions")
-    return Words(vectors.vocabulary, join(size, table(header, rows)), vectors.notices)
+    return Words(vectors.vocabulary, join(size, table(header, rows)), said(vectors))
 
 
 @st.cache_resource(max_entries=2, show_spinner="Reading the text…")
 def read_corpus(
-    sources: Sequence[str], min_count: int, version: object, _phrases: Sequence[str]
+    sources: Sequence[str | InputFile], min_count: int, version: object, _phrases: Sequence[str]
 ) -> Words | KbvecError:
     """The tokens stay in the cache, where training finds them. `version` covers the phrases."""
     from kbvec.corpus import prepare_corpus
 
     try:
-        corpus = prepare_corpus([fetched(name) or name for name in sources], phrases=_phrases)
+        corpus = prepare_corpus([fetched(str(name)) or name for name in sources], phrases=_phrases)
+        corpus.check_lines()
         words = corpus.vocabulary(min_count)
     except KbvecError as error:
         return error.with_traceback(None)
@@ -92,12 +100,12 @@ def read_corpus(
     }
     rows = [tag("tr", tag("td.whole.muted", name), tag("td", text)) for name, text in facts.items()]
     size = f"{corpus.tokens:,} tokens, and {len(words):,} words seen {min_count} times or more"
-    return Words(Vocabulary(words), join(tag("b", size), table([], rows)))
+    return Words(Vocabulary(words), join(tag("b", size), table([], rows)), said(corpus))
 
 
 def show_words(words: Words | KbvecError) -> None:
     if isinstance(words, KbvecError):
-        warn(words)
+        explain(words)
     else:
         st.html(tag("div.kb-card", words.summary))
         list_notices(words.notices)
@@ -105,7 +113,7 @@ def show_words(words: Words | KbvecError) -> None:
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the knowledge base…")
 def _knowledge(
-    sources: Sequence[str], meanings: Mapping[str, str], language: str, version: object
+    sources: Sequence[str | InputFile], meanings: Mapping[str, str], language: str, version: object
 ) -> KnowledgeBase | KbvecError:
     try:
         return load_knowledge(*sources, relation_map=meanings, language=language)
@@ -116,7 +124,7 @@ def _knowledge(
 def read_knowledge(
     sources: Sequence[str], meanings: Mapping[str, str], language: str
 ) -> KnowledgeBase | KbvecError:
-    return _knowledge(sources, meanings, language, stamp(*sources))
+    return _knowledge(described(sources), meanings, language, stamp(*sources))
 
 
 def ask_meanings(files: Sequence[str], language: str) -> dict[str, str] | None:
@@ -125,11 +133,13 @@ def ask_meanings(files: Sequence[str], language: str) -> dict[str, str] | None:
     if not isinstance(unknown, UnknownRelations):
         return {}
     if len(unknown.names) > _MOST_MAPPED:
-        warn(f"{unknown} There are {len(unknown.names):,}: is that column really the relation?")
+        warn(
+            f"{unknown.cause} There are {len(unknown.names):,}: is that column really the relation?"
+        )
         return None
     with st.container(border=True):
         note = "kbvec does not know these names, and never assumes that one means similar."
-        st.html(join(tag("b", "What do these relations mean?"), tag("p.kb-note", note)))
+        st.html(join(tag("b", "What do these relations or columns mean?"), tag("p.kb-note", note)))
         answers = {
             name: st.selectbox(
                 markdown(name),
@@ -171,20 +181,20 @@ def _source(knowledge: KnowledgeBase, source: str, report: MatchReport | None) -
         parts.append(table(["First edges", "", ""], rows))
     if report:
         filled = bar(report.matched_terms / max(1, report.terms), "layer1")
-        said = str(report).removeprefix(f"{source}: ")
-        parts.append(tag("div", filled, tag("p.kb-note", said), style="margin-top:.6rem"))
+        matched = str(report).removeprefix(f"{source}: ")
+        parts.append(tag("div", filled, tag("p.kb-note", matched), style="margin-top:.6rem"))
     return tag("div.kb-card", parts)
 
 
 def show_knowledge(knowledge: KnowledgeBase | KbvecError, words: Words | None) -> bool:
     """Each source's relations and first edges, and what matched. False if a build must fail."""
     if isinstance(knowledge, KbvecError):
-        warn(knowledge)
+        explain(knowledge)
         return False
     reports = {r.source: r for r in _matches(knowledge, words.vocabulary)[0]} if words else {}
     for source in knowledge.sources:
         st.html(_source(knowledge, source, reports.get(source)))
-    list_notices(knowledge.notices)
+    list_notices(said(knowledge))
     lost = [source for source, report in reports.items() if not report.matched_terms]
     for source in lost:
         warn(f"Nothing in {source} matches. Check its language and spelling, or leave it out.")

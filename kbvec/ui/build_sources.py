@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from kbvec.errors import KbvecError
 from kbvec.files import downloads
+from kbvec.files.reading import Format
 from kbvec.jobs.inputs import as_uploaded, keep
 from kbvec.jobs.job import Job, State
 from kbvec.ui import registry
 from kbvec.ui.build_jobs import on_request, warn
+from kbvec.ui.build_settings import draw_settings, forget
 from kbvec.ui.text import markdown, tag
 
 
@@ -54,13 +57,18 @@ def pick(
     key: str,
     label: str,
     *,
+    formats: Sequence[Format[Any]] = (),
+    settings: Sequence[str] = (),
     several: bool = True,
     kind: str | None = None,
     names: Sequence[str] = (),
     path_hint: str = "/path/to/file",
     on_add: Callable[[], None] = lambda: None,
 ) -> list[str]:
-    """Draw the ways to add a source, and those chosen. `kind` and `names` fill the list."""
+    """Draw the ways to add a source, and those chosen. `kind` and `names` fill the list.
+
+    A file may be stated to have one of `formats`, and the `settings` that only its kind takes.
+    """
     state, sources = st.session_state, chosen(key)
     upload = f"{key}-upload-{state.get(f'{key}-uploads', 0)}"
     listed = {name: each for name, each in downloads.catalogue().items() if each.kind == kind}
@@ -74,6 +82,7 @@ def pick(
 
     def remove(gone: str) -> None:
         sources[:] = [source for source in sources if source != gone]
+        forget(gone)
 
     def take_upload() -> None:
         files = state[upload] if several else [state[upload]]
@@ -121,4 +130,6 @@ def pick(
             )
             if source in listed:
                 offer_fetch(source)
+            elif formats and source not in names:
+                draw_settings(key, source, [each.name for each in formats], settings)
     return list(sources)

@@ -22,12 +22,16 @@ _BYTES_A_NUMBER = {"bin": 4, "txt": 12}
 _SYNONYMS = "synonyms.txt"
 
 
-def exported(view: View, stage: str, ending: str, same_rows: bool) -> bytes:
+def exported(
+    view: View, stage: str, ending: str, same_rows: bool, with_forms: bool = False
+) -> bytes:
     """The file that `kbvec export` writes."""
     vectors = view.stages()[stage]
     with TemporaryDirectory() as folder:
         path = Path(folder, f"vectors.{ending}")
-        (vectors.select(view.model.base.words) if same_rows else vectors).save(path)
+        (vectors.select(view.model.base.words) if same_rows else vectors).save(
+            path, with_forms=with_forms
+        )
         return path.read_bytes()
 
 
@@ -49,12 +53,18 @@ def vectors(view: View) -> None:
             **address.one_of("as", [*_FORMATS]),
         )
     assert stage and ending
-    added = len(view.stages()[stage]) - len(model.base)
+    staged = view.stages()[stage]
+    added = len(staged.lemma_rows()) - len(model.base)
+    forms = len(staged) - len(model.base) - added
     same_rows = added > 0 and st.checkbox(
         f"Only the input's rows, in their order: without the {added:,} words that layer III adds",
         **address.switch("same-rows"),
     )
-    rows = len(model.base) + (0 if same_rows else added)
+    with_forms = (forms > 0 and not same_rows) and st.checkbox(
+        f"Also {forms:,} inflections and spellings, each a copy of its lemma's row",
+        **address.switch("with-forms"),
+    )
+    rows = len(model.base) if same_rows else len(staged.exported_rows(with_forms))
     size, name = rows * model.base.dim * _BYTES_A_NUMBER[ending], f"{view.name}-{stage}.{ending}"
     note = f"{rows:,} words × {model.base.dim}, about {max(size / 1e6, 0.1):,.1f} MB."
     if size > LARGEST_DOWNLOAD:
@@ -62,7 +72,7 @@ def vectors(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download vectors",
-            lambda: exported(view, stage, ending, same_rows),
+            lambda: exported(view, stage, ending, same_rows, with_forms),
             name,
             "application/octet-stream",
             icon=":material/download:",
@@ -72,13 +82,13 @@ def vectors(view: View) -> None:
         )
         st.html(tag("p.kb-note", note))
     selected = ".select(model.base.words)" * same_rows
+    flags = [flag for flag, on in (("--same-rows", same_rows), ("--with-forms", with_forms)) if on]
+    arguments = f"{name!r}, with_forms=True" if with_forms else repr(name)
     reproduce(
-        shell=command_with(
-            view, "export", "--stage", stage, "--out", name, *["--same-rows"] * same_rows
-        ),
+        shell=command_with(view, "export", "--stage", stage, "--out", name, *flags),
         python=[
             *load_lines(view),
-            f"model.vectors({stage!r}, **settings){selected}.save({name!r})",
+            f"model.vectors({stage!r}, **settings){selected}.save({arguments})",
         ],
     )
 

@@ -1,10 +1,10 @@
 """Show the command or the Python lines that give what a page shows."""
 
-import shlex
 from collections.abc import Sequence
 
 import streamlit as st
 
+from kbvec.shell import command_line
 from kbvec.ui import registry
 from kbvec.ui.view import View
 
@@ -38,6 +38,6 @@ def reproduce(
     if not panel.open:
         return
     if shell:
-        panel.code(shlex.join(shell), language="bash", wrap_lines=True)
+        panel.code(command_line(shell), language="bash", wrap_lines=True)
     if python:
         panel.code("\n".join(python), language="python", wrap_lines=True)

@@ -1,11 +1,9 @@
 """Choose the benchmark and the rows: baselines, other models, other vectors and own tests."""
 
-import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock, get_ident
+from threading import Lock
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -14,7 +12,8 @@ from kbvec.errors import KbvecError
 from kbvec.evaluation import standard
 from kbvec.evaluation.comparison import run_methods
 from kbvec.evaluation.items import Benchmark
-from kbvec.evaluation.reading import read_pairs, read_questions
+from kbvec.evaluation.reading import PAIR_FORMATS, QUESTION_FORMATS, read_pairs, read_questions
+from kbvec.files.input_file import InputFile, PathName
 from kbvec.jobs.inputs import stamp
 from kbvec.layers.baselines import BASELINES
 from kbvec.model.opening import as_model, open_target
@@ -22,12 +21,18 @@ from kbvec.model.stages import Model
 from kbvec.model.storage import locate
 from kbvec.ui import address, registry
 from kbvec.ui.build_jobs import list_notices, warn
+from kbvec.ui.build_preview import said
+from kbvec.ui.build_settings import described, explain, stated_options
 from kbvec.ui.build_sources import chosen, is_ready, pick
 from kbvec.ui.results_study import Other, Study, Test
 from kbvec.ui.view import View
+from kbvec.vectors.formats import FORMATS
 from kbvec.vectors.store import Vectors
 
-_READERS: dict[str, Callable[[str], Benchmark]] = {"pairs": read_pairs, "questions": read_questions}
+_READERS: dict[str, Callable[[PathName], Benchmark]] = {
+    "pairs": read_pairs,
+    "questions": read_questions,
+}
 _STANDARD = {
     standard.SIMLEX: "kbvec.simlex()",
     standard.WORDSIM: "kbvec.wordsim()",
@@ -46,27 +51,13 @@ def baselines(model: Model) -> list[Vectors]:
     return _baselines[model]
 
 
-@contextmanager
-def _notices() -> Iterator[list[str]]:
-    """What this thread announces meanwhile. Benchmarks keep no notices of their own."""
-    heard, thread, logger = [], get_ident(), logging.getLogger("kbvec")
-
-    def hear(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            heard.append(record.getMessage())
-        return True
-
-    logger.addFilter(hear)
-    try:
-        yield heard
-    finally:
-        logger.removeFilter(hear)
-
-
 @st.cache_resource(max_entries=16, show_spinner=False)
-def _read_test(kind: str, path: str, version: object) -> tuple[Benchmark, list[str]]:
-    with _notices() as notices:
-        return _READERS[kind](path), notices
+def _read_test(kind: str, file: str | InputFile, version: object) -> Benchmark:
+    return _READERS[kind](file)
+
+
+def _in_python(file: str | InputFile) -> str:
+    return f"kbvec.{file!r}" if isinstance(file, InputFile) else repr(file)
 
 
 def _unused(name: str, taken: set[str]) -> str:
@@ -75,9 +66,9 @@ def _unused(name: str, taken: set[str]) -> str:
 
 
 @st.cache_resource(max_entries=16, show_spinner=False)
-def _named_test(kind: str, path: str, version: object, name: str) -> Benchmark:
+def _named_test(kind: str, file: str | InputFile, version: object, name: str) -> Benchmark:
     """The same object on each run, since scores are kept with it."""
-    return replace(_read_test(kind, path, version)[0], name=name)
+    return replace(_read_test(kind, file, version), name=name)
 
 
 def _tests() -> dict[str, Test]:
@@ -90,21 +81,23 @@ def _tests() -> dict[str, Test]:
     }
     for kind in _READERS:
         for path in chosen(kind):
+            (file,) = described([path])
             try:
-                read, notices = _read_test(kind, path, stamp(path))
+                read = _read_test(kind, file, stamp(path))
             except KbvecError as error:
-                warn(error)
+                explain(error)
                 continue
-            list_notices(notices)
+            list_notices(said(read))
             name = _unused(read.name, set(tests))
-            benchmark = _named_test(kind, path, stamp(path), name)
-            test = Test(benchmark, f"kbvec.read_{kind}({path!r})", [f"--{kind}", path])
+            benchmark = _named_test(kind, file, stamp(path), name)
+            options = [f"--{kind}", path, *stated_options([path])]
+            test = Test(benchmark, f"kbvec.read_{kind}({_in_python(file)})", options)
             tests = {name: test} | tests
     return tests
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the other vectors…")
-def _read_other(source: str, version: object) -> Vectors | KbvecError:
+def _read_other(source: str | InputFile, version: object) -> Vectors | KbvecError:
     try:
         return as_model(open_target(source)).vectors()
     except KbvecError as error:
@@ -120,17 +113,18 @@ def _others(models: list[str], taken: set[str]) -> Iterator[Other]:
         except KbvecError as error:
             warn(error)
     for source in filter(is_ready, chosen("against")):
-        read = _read_other(source, stamp(source))
+        (file,) = described([source])
+        read = _read_other(file, stamp(source))
         if isinstance(read, KbvecError):
-            warn(read)
+            explain(read)
             continue
-        list_notices(read.notices)
+        list_notices(said(read))
         if (name := _unused(read.name, taken)) != read.name:
             read = read.labelled(name, read.stage, read.tuned_items)
         taken.add(name)
         is_model = not Path(source).is_file() and locate(source)
-        call = f"load({source!r}).vectors()" if is_model else f"read_vectors({source!r})"
-        yield Other(read, f"kbvec.{call}", source)
+        call = f"load({source!r}).vectors()" if is_model else f"read_vectors({_in_python(file)})"
+        yield Other(read, f"kbvec.{call}", source, stated_options([source]))
 
 
 def _more_rows(view: View) -> list[str]:
@@ -146,7 +140,14 @@ def _more_rows(view: View) -> list[str]:
             **address.showing("beside", models, lambda v: address.put(beside="/".join(v) or None)),
         )
         if not registry.is_shared():
-            pick("against", "A file of vectors", kind="vectors", path_hint="A file or spaCy model")
+            pick(
+                "against",
+                "A file of vectors",
+                formats=FORMATS,
+                settings=["words"],
+                kind="vectors",
+                path_hint="A file or spaCy model",
+            )
     return list(dict.fromkeys(models))
 
 
@@ -155,9 +156,14 @@ def _own_tests() -> None:
         address.put(benchmark=None)
 
     with st.popover("Your own test", icon=":material/upload:"), st.container(width=520):
-        pick("pairs", "Rated pairs: two words and a rating on each row", on_add=show_it)
+        pick(
+            "pairs",
+            "Rated pairs: two words and a rating on each row",
+            formats=PAIR_FORMATS,
+            on_add=show_it,
+        )
         label = "Questions: a table, or lines of `KEYWORD::option,option::answer`"
-        pick("questions", label, on_add=show_it)
+        pick("questions", label, formats=QUESTION_FORMATS, on_add=show_it)
 
 
 def choose(view: View) -> Study:

@@ -33,6 +33,7 @@ class Other(NamedTuple):
     vectors: Vectors
     python: str
     source: str
+    options: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,9 @@ class Study:
         """`kbvec evaluate` on these rows and the chosen test; empty if it cannot say that."""
         if self.test.options is None:
             return []
-        against = [word for other in self.others for word in ("--against", other.source)]
+        against = [
+            word for other in self.others for word in ("--against", other.source, *other.options)
+        ]
         rows = [*["--baselines"] * bool(self.baselines), *against]
         return command_with(self.view, "evaluate", *self.test.options, *rows, *options)
 

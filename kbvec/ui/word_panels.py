@@ -23,7 +23,11 @@ LONGEST_WORD = 100
 SHOWN_TERMS = 60
 SHOWN_CHANGES = 25
 MOST_COMPARED = 12
-_OWN_TERMS = {"own": "its layer I vector", "correction": "layer III's correction"}
+_OWN_TERMS = {
+    "own": "its layer I vector",
+    "correction": "layer III's correction",
+    "offset": "its own direction",
+}
 
 
 def _go_to(word: str) -> None:
@@ -54,7 +58,6 @@ def neighbors(model: Model, stages: dict[str, Vectors], word: str) -> None:
             tag(
                 f"li.{change}",
                 word_button(other),
-                _added_mark(model, other),
                 tag("span", number(cosine)),
             )
             for other, cosine, change in own
@@ -66,17 +69,12 @@ def neighbors(model: Model, stages: dict[str, Vectors], word: str) -> None:
         cards.append(tag(f"div.kb-card.{stage}", tag("b", stage_chip(stage)), body, footer))
     note = "The nearest words by cosine. + marks one gained since the stage before."
     if origin := model.origin(word):
-        note = f"Layer III added this word, from {origin}. ° marks other words that it added."
+        note = f"Layer III added this word, from {origin}."
     markup = join(
         tag("div.kb-grid", cards, style=f"--least:{13 if len(cards) > 3 else 10}rem"),
         tag("p.kb-note", note),
     )
     clickable(markup, "neighbors", _go_to)
-
-
-def _added_mark(model: Model, word: str) -> Html | None:
-    origin = None if word in model.base.vocabulary.index else model.origin(word)
-    return tag("abbr", "°", title=f"Added by layer III, from {origin}") if origin else None
 
 
 def why(view: View, word: str) -> None:

@@ -1,50 +1,46 @@
 """`read_vectors`: one way in for vector files, downloads, gensim objects and spaCy models."""
 
-import codecs
 import os
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kbvec.errors import KbvecError, announce
+from kbvec.errors import KbvecError
 from kbvec.files import downloads
-from kbvec.files.compressed import read_blocks, unpacked_name, whole_lines
+from kbvec.files.input_file import InputFile, PathName
+from kbvec.files.reading import Reading
 from kbvec.progress import Progress, silent
-from kbvec.vectors.binary_format import read_binary
-from kbvec.vectors.spacy_format import installed_folder, read_spacy
+from kbvec.vectors.formats import FORMATS
+from kbvec.vectors.formats.batches import Batch
+from kbvec.vectors.formats.spacy import installed_folder, read_spacy
+from kbvec.vectors.formats.words import decode_words, read_words
 from kbvec.vectors.store import Vectors
-from kbvec.vectors.text_format import Batch, count_numbers, guess_dimensions, read_text
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-MAX_DIMENSIONS = 16_384
-MAX_BYTES = 64 << 30
-
-_HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(?:\n|\Z)")
 _LANGUAGE = re.compile(rb"/c/([a-z-]+)/")
 _FOREIGN = {
     rb"\xba\x16\x4f\x2f": "is a fastText model. Use the .vec file that comes with it.",
     rb"\x80[\x02-\x05]|\(dp\d|ccopy_reg\n": "is a Python pickle, such as gensim's save() writes. "
     "A pickle can run code, so kbvec never opens one. If you trust it, load it with gensim and "
     "call save_word2vec_format(), or pass the KeyedVectors itself.",
-    rb"\x93NUMPY": "is a NumPy array, which has no words. Use kbvec.Vectors(words, matrix).",
-    rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as UTF-8.",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|PK\x03\x04": "is an archive. Unpack it, or give it the ending "
-    "of its format: .gz, .bz2, .xz or .zip.",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|PK\x03\x04": "is an archive or a workbook. Save it as CSV, "
+    "unpack it, or give it the ending of its format: .gz, .bz2, .xz or .zip.",
     rb"(?s).{257}ustar[\0 ]": "is a tar archive. Unpack it and name the file of vectors.",
     rb"version https://git-lfs": "is a Git LFS pointer. Run `git lfs pull` to get the vectors.",
-    rb"[^\r\n]*\r[^\r\n]+\r": "ends its lines with CR alone. Save it with LF or CRLF line ends.",
+    rb"[^\r\n\0]*\r[^\r\n\0]+\r": "ends its lines with CR alone. Save it with LF or CRLF.",
     rb"\s*\Z": "is empty. Name a file of vectors.",
 }
 
 
 def read_vectors(
-    source: "str | os.PathLike[str] | Vectors | KeyedVectors",
+    source: "PathName | Vectors | KeyedVectors",
     *,
     language: str = "en",
     progress: Progress = silent,
@@ -63,13 +59,15 @@ def read_vectors(
                 "model's name, or gensim KeyedVectors."
             )
         return Vectors.from_gensim(keyed)
-    path = _locate(os.fspath(source))
-    if not path.is_dir():
-        return _read_file(path, language, progress)
-    progress(f"Reading {path.name}", 0, 1)
-    vectors = Vectors(*read_spacy(path), name=path.resolve().name)
-    progress(f"Reading {path.name}", 1, 1)
-    return vectors
+    reading = Reading(replace(InputFile.of(source), name=_locate(os.fspath(source))), progress)
+    if reading.path.is_dir():
+        return _read_folder(reading)
+    if reading.file.format is None:
+        _refuse_foreign(reading)
+    labels, matrix = _collect(reading, reading.choose(FORMATS).read(reading), language)
+    words = _words(reading, labels, len(matrix))
+    name = re.sub(r"(?i)\.(bin|txt|vec|csv|tsv|npy|parquet)$", "", reading.name.name)
+    return _finish(reading, *_without_repeats(reading, words, matrix), name)
 
 
 def _locate(name: str) -> Path:
@@ -86,89 +84,86 @@ def _locate(name: str) -> Path:
     )
 
 
-def _read_file(path: Path, language: str, progress: Progress) -> Vectors:
-    blocks = read_blocks(path, limit=MAX_BYTES, progress=progress)
-    start = next(blocks, b"").removeprefix(codecs.BOM_UTF8)
+def _read_folder(reading: Reading) -> Vectors:
+    if reading.file.stated:
+        raise KbvecError(f"{reading} is a folder, so it takes no {min(reading.file.stated)}.")
+    reading.description = "a spaCy model"
+    reading.progress(f"Reading {reading.path.name}", 0, 1)
+    words, matrix = read_spacy(reading.path)
+    reading.progress(f"Reading {reading.path.name}", 1, 1)
+    return _finish(reading, words, matrix, reading.path.resolve().name)
+
+
+def _refuse_foreign(reading: Reading) -> None:
     for signature, message in _FOREIGN.items():
-        if re.match(signature, start):
-            raise KbvecError(f"{path} {message}")
-    header = _HEADER.match(start)
-    promised, dim = map(int, header.groups()) if header else (None, guess_dimensions(start))
-    _check_dimensions(path, dim)
-    skipped = header[0] if header else b""
-    start = start[len(skipped) :]
-    batches: Iterator[Batch]
-    if header and _is_binary(path, start, dim):
-        batches = read_binary(path, filter(None, chain([start], blocks)), dim)
-    else:
-        lines = whole_lines(path, chain([start], blocks))
-        batches = read_text(path, lines, dim, line=skipped.count(b"\n") + 1, promised=promised)
-    return _collect(path, batches, promised, language)
+        if re.match(signature, reading.start):
+            raise KbvecError(f"{reading} {message}")
 
 
-def _check_dimensions(path: Path, dim: int) -> None:
-    if dim == 0:
+def _collect(
+    reading: Reading, batches: Iterable[Batch], language: str
+) -> tuple[list[bytes], np.ndarray]:
+    """The words and rows of one language. The matrix grows in place, so it is never held twice."""
+    labels: list[bytes] = []
+    numbers, dim, foreign = bytearray(), 0, 0
+    prefix, labelled = f"/c/{language}/".encode(), None
+    for words, matrix in batches:
+        if words and labelled is None:
+            labelled = bool(_LANGUAGE.match(words[0]))
+        if words and labelled:
+            words = [word.removeprefix(prefix) for word in words]
+            kept = [row for row, word in enumerate(words) if not _LANGUAGE.match(word)]
+            foreign += len(words) - len(kept)
+            words, matrix = [words[row] for row in kept], matrix[kept]
+        if dim not in (0, matrix.shape[1]):
+            raise KbvecError(f"{reading}: its vectors are not all equally long. Mend the rows.")
+        dim = matrix.shape[1]
+        labels += words or []
+        with np.errstate(over="ignore"):  # What becomes infinite is refused later.
+            numbers += matrix.astype("<f4", copy=False).tobytes()
+    if not numbers:
+        cause = f"no words in the language {language!r}" if foreign else "a header but no vectors"
+        raise KbvecError(f"{reading} has {cause}. Name another file.")
+    if foreign:
+        reading.notices.append(f"{reading}: left out the words of other languages ({foreign:,}).")
+    return labels, np.frombuffer(numbers, "<f4").reshape(-1, dim)
+
+
+def _words(reading: Reading, labels: list[bytes], rows: int) -> list[str]:
+    if labels and reading.file.words is not None:
+        raise KbvecError(f"{reading} has words of its own, so it takes no file of words.")
+    if labels:
+        return decode_words(reading, labels)
+    if reading.file.words is None:
         raise KbvecError(
-            f"{path}, line 1: expected a header such as `400000 300`, or a word and its numbers "
-            "with spaces between them. Name a word2vec, GloVe or fastText .vec file."
+            f"{reading} has only numbers, and no words.",
+            reading.file.remedy("To name the file that lists them", "words", "FILE"),
         )
-    if dim > MAX_DIMENSIONS:
-        raise KbvecError(
-            f"{path}, line 1: the vectors have {dim:,} dimensions, and the limit is "
-            f"{MAX_DIMENSIONS:,}. Check the header, or reduce the vectors."
-        )
+    return read_words(reading, reading.file.words, rows)
 
 
-def _is_binary(path: Path, start: bytes, dim: int) -> bool:
-    """Judged by the first row, since published files of both kinds end in just `.gz`."""
-    if count_numbers(start.lstrip().partition(b"\n")[0]) >= dim:
-        return False
-    numbers = start.partition(b" ")[2][: 4 * dim].decode(errors="replace")[:-1]
-    unprintable = re.search(r"[\x00-\x08\x0e-\x1f\ufffd]", numbers)
-    return bool(unprintable) or unpacked_name(path).suffix.lower() == ".bin"
+def _without_repeats(
+    reading: Reading, words: list[str], matrix: np.ndarray
+) -> tuple[list[str], np.ndarray]:
+    """Each word's first row. Later rows move up in place, a run at a time."""
+    if len(set(words)) == len(words):
+        return words, matrix
+    first: dict[str, int] = {}
+    repeats = [row for row, word in enumerate(words) if first.setdefault(word, row) != row]
+    for gone, (row, end) in enumerate(pairwise([*repeats, len(words)]), 1):
+        matrix[row + 1 - gone : end - gone] = matrix[row + 1 : end]
+    reading.notices.append(
+        f"{reading}: kept the first row of repeated words "
+        f"({len(repeats):,}, such as {words[repeats[0]]!r})."
+    )
+    return list(first), matrix[: len(first)]
 
 
-def _collect(path: Path, batches: Iterable[Batch], promised: int | None, language: str) -> Vectors:
-    """Keep each word's first row. The matrix grows in place, so it is never held twice."""
-    words: dict[str, None] = {}
-    numbers = bytearray()
-    repeated, labelled, total = [], False, 0
-    prefix = f"/c/{language}/".encode()
-    for labels, matrix in batches:
-        if labels and not total:
-            labelled = bool(_LANGUAGE.match(labels[0]))
-        total += len(labels)
-        kept = []
-        for row, label in enumerate(labels):
-            if labelled and _LANGUAGE.match(label := label.removeprefix(prefix)):
-                continue
-            word = label.decode(errors="replace")
-            if word in words:
-                repeated.append(word)
-            else:
-                words[word] = None
-                kept.append(row)
-        numbers += (matrix if len(kept) == len(matrix) else matrix[kept]).tobytes()
-    if not words:
-        cause = f"no words in the language {language!r}" if total else "a header but no vectors"
-        raise KbvecError(f"{path} has {cause}. Name another file.")
-    notices = announce(f"{path}: {n}" for n in _notices(words, repeated, total, promised))
-    matrix = np.frombuffer(numbers, "<f4").reshape(len(words), -1)
-    name = re.sub(r"(?i)\.(bin|txt|vec)$", "", unpacked_name(path).name)
+def _finish(reading: Reading, words: list[str], matrix: np.ndarray, name: str) -> Vectors:
     try:
-        return Vectors(words, matrix, name=name, notices=notices)
+        vectors = Vectors(words, matrix, name=name)
     except KbvecError as error:
-        raise KbvecError(f"{path}: {error} Mend the row, or get an undamaged copy.") from error
-
-
-def _notices(
-    words: dict[str, None], repeated: list[str], total: int, promised: int | None
-) -> Iterator[str]:
-    if promised not in (None, total):
-        yield f"the header counts {promised:,} rows, but there are {total:,}. All were read."
-    if repeated:
-        yield f"kept the first row of repeated words ({len(repeated):,}, such as {repeated[0]!r})."
-    if foreign := total - len(words) - len(repeated):
-        yield f"left out the words of other languages ({foreign:,})."
-    if broken := [word for word in words if "\ufffd" in word]:
-        yield f"put \ufffd for broken UTF-8 in words ({len(broken):,}, such as {broken[0]!r})."
+        raise KbvecError(f"{reading}: {error} Mend the row, or get an undamaged copy.") from error
+    line, vectors.notices = reading.finish(f"{len(vectors):,} words × {vectors.dim}")
+    vectors.readings = (line,)
+    return vectors

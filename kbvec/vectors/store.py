@@ -26,12 +26,13 @@ class Neighbor(NamedTuple):
 
 
 class Vectors:
-    """Read-only word vectors. `notices` says how they loaded.
+    """Read-only word vectors. `readings` and `notices` say how they loaded.
 
     `name` and `stage` label them in results. `tuned_items` holds a fingerprint of each benchmark
     item that their model's settings were chosen on, so that a score on those items says so.
     """
 
+    readings: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     stage = "base"
     tuned_items = np.empty(0, np.uint64)
@@ -153,17 +154,38 @@ class Vectors:
         best = top(scores, min(count, scores.shape[1] - bool(len(inside))))
         return best, np.take_along_axis(scores, best, -1) * self._inverse_lengths[indices, None]
 
-    def neighbors(self, word: str, count: int = 10, among: int | None = None) -> list[Neighbor]:
-        """The words with the highest cosine to `word`, the highest first; see `nearest`."""
+    def neighbors(
+        self, word: str, count: int = 10, among: int | None = None, *, added: bool = False
+    ) -> list[Neighbor]:
+        """The words with the highest cosine to `word`, the highest first.
+
+        The words that layer III adds are searched only if `added`, and its inflections never.
+        `among` searches that many first rows instead, whatever they are.
+        """
+        first = self._first(among)
+        row = self.vocabulary.find(word)
+        if row is None or row >= len(first) or count < 1:
+            return first._neighbors_among(word, count, np.arange(len(first))[:among], self[word])
+        (rows,), (cosines,) = first.nearest(np.array([row]), count, among)
+        return [Neighbor(self.words[r], float(c)) for r, c in zip(rows, cosines, strict=True)]
+
+    def _first(self, among: int | None) -> "Vectors":
+        """These vectors, or cheaper ones that have the same first `among` rows."""
+        return self
+
+    def _neighbors_among(
+        self, word: str, count: int, rows: np.ndarray, vector: np.ndarray
+    ) -> list[Neighbor]:
+        """Those of `rows` that are nearest to `vector`, less `word`'s own."""
         if count < 1:
             raise KbvecError(f"The number of neighbours must be 1 or more, not {count}.")
-        if (row := self.vocabulary.find(word)) is not None:
-            (rows,), (cosines,) = self.nearest(np.array([row]), count, among)
-        else:
-            (scores,) = (self.products(unit(self[word][None])) * self._inverse_lengths)[:, :among]
-            rows = top(scores, count)
-            cosines = scores[rows]
-        return [Neighbor(self.words[r], float(c)) for r, c in zip(rows, cosines, strict=True)]
+        rows = rows[rows != self.vocabulary.find_all([word])[0]]
+        cosines = (self.products(unit(vector[None]))[0] * self._inverse_lengths)[rows]
+        return [Neighbor(self.words[rows[at]], float(cosines[at])) for at in top(cosines, count)]
+
+    def lemma_rows(self) -> np.ndarray:
+        """All rows but those of layer III's inflections and spellings, which repeat another's."""
+        return np.arange(len(self))
 
     @cached_property
     def _inverse_lengths(self) -> np.ndarray:
@@ -175,20 +197,30 @@ class Vectors:
         indices = np.array([self.vocabulary.require(word) for word in words], np.int64)
         return Vectors(words, self.rows(indices), name=self.name)
 
-    def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """Write word2vec binary for `.bin`, and word2vec text for `.txt` or `.vec`."""
+    def save(self, path: str | Path, *, overwrite: bool = False, with_forms: bool = False) -> None:
+        """Write word2vec binary for `.bin`, and word2vec text for `.txt` or `.vec`.
+
+        Layer III's added inflections and spellings are written only `with_forms`.
+        """
         from kbvec.vectors.writing import write_word2vec
 
-        write_word2vec(self, Path(path), overwrite=overwrite)
+        write_word2vec(self, self.exported_rows(with_forms), Path(path), overwrite=overwrite)
 
-    def to_gensim(self) -> "KeyedVectors":
-        """A gensim `KeyedVectors` with its own copy of the rows."""
-        from gensim.models import KeyedVectors
+    def exported_rows(self, with_forms: bool) -> np.ndarray:
+        return np.arange(len(self)) if with_forms else self.lemma_rows()
 
+    def to_gensim(self, *, with_forms: bool = False) -> "KeyedVectors":
+        """A gensim `KeyedVectors` with its own copy of the rows that `save` writes."""
+        try:
+            from gensim.models import KeyedVectors
+        except ImportError as error:
+            raise KbvecError("to_gensim needs gensim. Install it, or use save instead.") from error
+
+        rows = self.exported_rows(with_forms)
         keyed = KeyedVectors(self.dim)
-        keyed.index_to_key = list(self.words)
-        keyed.key_to_index = dict(self.vocabulary.index)
-        keyed.vectors = self.matrix.copy()
+        keyed.index_to_key = [self.words[row] for row in rows.tolist()]
+        keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
+        keyed.vectors = np.concatenate([self.rows(rows[block]) for block in blocks(len(rows))])
         return keyed
 
     @staticmethod

@@ -1,6 +1,7 @@
 """An ordered word list, and the look-up that forgives case and separators."""
 
 import difflib
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +10,10 @@ from functools import cached_property
 import numpy as np
 
 from kbvec.errors import KbvecError
+from kbvec.languages.tokens import phrase_tokens
+
+_PUNCTUATED = re.compile(r"[^\w '-]")
+_CAPITALIZED_SHARE = 0.2
 
 
 def fold(word: str) -> str:
@@ -44,7 +49,7 @@ class Vocabulary:
         return folded | {word.lower(): row for word, row in unusual}
 
     def find(self, word: str) -> int | None:
-        """The row of `word`: exact, then in another case, then with other separators."""
+        """The row of `word`: exact, then in another case, then with other punctuation."""
         if (row := self.index.get(word)) is not None:
             return row
         for spelling in (word.strip().lower(), fold(word.strip())):
@@ -52,7 +57,19 @@ class Vocabulary:
                 return row
             if (row := self._variants.get(spelling)) is not None:
                 return row
+        if _PUNCTUATED.search(word) and (joined := "_".join(phrase_tokens(word))):
+            return self.index.get(joined, self._variants.get(fold(joined)))
         return None
+
+    def uses_capitals(self, words: Iterable[str]) -> bool:
+        """Whether the initial capitals of `words` are spelling, as in German, and not typography.
+
+        Rows go by frequency, so they are if many of the words come first with their capital.
+        """
+        last = len(self)
+        rows = [(self.index.get(w, last), self.index.get(w.lower(), last)) for w in set(words)]
+        capitalized = sum(typed < lower for typed, lower in rows)
+        return capitalized > _CAPITALIZED_SHARE * sum(min(pair) < last for pair in rows)
 
     def find_all(self, words: Iterable[str]) -> np.ndarray:
         """`find` for each word, as int32, with -1 for an unknown word."""

@@ -27,18 +27,23 @@ def check_export_path(path: str | Path, *, overwrite: bool = False) -> None:
     check_free(path, overwrite=overwrite)
 
 
-def write_word2vec(vectors: Vectors, path: str | Path, *, overwrite: bool = False) -> None:
-    """Write every row, in order: binary for `.bin`, text for `.txt` or `.vec`."""
+def write_word2vec(
+    vectors: Vectors, rows: np.ndarray, path: str | Path, *, overwrite: bool = False
+) -> None:
+    """Write these rows, in order: binary for `.bin`, text for `.txt` or `.vec`."""
     path = Path(path)
     check_export_path(path, overwrite=overwrite)
     encode = _binary_rows if path.suffix.lower() == ".bin" else _text_rows
-    renamed = export_spellings(vectors.words)
-    words = [renamed.get(word, word).encode() for word in vectors.words]
+    chosen = [vectors.words[row] for row in rows.tolist()]
+    renamed = export_spellings(chosen)
+    words = [renamed.get(word, word).encode() for word in chosen]
     with atomic_file(path, overwrite=overwrite) as stream:
         stream.write(b"%d %d\n" % (len(words), vectors.dim))
         for block in blocks(len(words), max(1, _NUMBERS_PER_BLOCK // vectors.dim)):
-            rows = encode(np.ascontiguousarray(vectors.rows(block), "<f4"))
-            stream.writelines(b"%b %b\n" % (words[i], r) for i, r in zip(block, rows, strict=True))
+            numbers = encode(np.ascontiguousarray(vectors.rows(rows[block]), "<f4"))
+            stream.writelines(
+                b"%b %b\n" % (words[i], r) for i, r in zip(block, numbers, strict=True)
+            )
     if renamed:
         word, spelling = next(iter(renamed.items()))
         announce(

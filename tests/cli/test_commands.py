@@ -1,11 +1,12 @@
 import json
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy import stats
 
 import kbvec
@@ -66,9 +67,10 @@ def test_no_knowledge_base_gives_only_the_base(run):
 
 @pytest.mark.parametrize("name", ["out.bin", "out.txt"])
 def test_export_writes_the_vectors_that_were_scored(run, name):
+    keyed_vectors = pytest.importorskip("gensim.models").KeyedVectors
     weights = "--alpha 0.5 --gamma 2 --delta 0.5 --relations synonym"
     run(f"export model --out {name} {weights}")
-    keyed = KeyedVectors.load_word2vec_format(name, binary=name.endswith("bin"))
+    keyed = keyed_vectors.load_word2vec_format(name, binary=name.endswith("bin"))
     cosines = [keyed.similarity(*pair) for pair in toys.pairs().tested]
     (row,) = json.loads(
         run(f"evaluate model --stage layer3 --pairs rated.tsv --json {weights}").out
@@ -90,8 +92,9 @@ def test_enhance_then_export_the_same_rows_and_synonyms(run):
 
 
 def test_neighbors_marks_added_words(run):
-    assert run("neighbors model T0W0 -n 1").out.split() == ["novel_term", "1.000", "added"]
-    assert "novel_term" not in run("neighbors model t0w0 --no-added").out
+    assert run("neighbors model T0W0 -n 1 --added").out.split() == ["novel_term", "1.000", "added"]
+    assert run("neighbors model t0w0").out == run("neighbors model t0w0 --no-added").out
+    assert "novel_term" not in run("neighbors model t0w0").out
     assert "related words" in run("neighbors model novel-term").err
 
 
@@ -159,6 +162,13 @@ def test_fetch_lists_sizes_and_licences(run):
         pytest.param(f"enhance vectors.txt --out {'x' * 300}", "Cannot write", id="long folder"),
         ("tune model --pairs rated.tsv --out model", "--overwrite"),
         ("tune skipgram --save", "starter"),
+        ("enhance vectors.txt --kb edges.csv --out new --format obo", "no format 'obo'"),
+        (
+            "enhance vectors.txt --kb edges.csv --out new --encoding other.csv=cp1250",
+            "no such file",
+        ),
+        ("enhance vectors.txt --kb edges.csv --out new --encoding klingon", "no encoding"),
+        ("train text.txt --out new --kb none --columns text", "takes no columns"),
         ("fetch everything", "no download"),
     ],
 )
@@ -167,6 +177,39 @@ def test_a_mistake_is_one_message(run, command, message):
     assert message in printed.err.splitlines()[-1]
     assert not printed.out
     assert not Path("new").exists()
+
+
+@pytest.mark.parametrize("command", ["evaluate", "tune", "export", "neighbors"])
+def test_help_passes_through_a_windows_pipe(command):
+    pipe = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, "-m", "kbvec", command, "--help"], env=pipe)
+    assert b"Usage: kbvec" in printed
+
+
+def test_an_option_that_a_message_names_settles_it(run):
+    Path("opposites.csv").write_text("t0w0,t0w4,t0w5\nt1w0,t1w4\n")
+    command = "enhance vectors.txt --kb edges.csv --kb opposites.csv --out new"
+    option = re.search(r"antonym, give (--columns \S+)\.", run(command, code=1).err)[1]
+    printed = run(f"{command} {option}").err
+    assert [line.split()[1] for line in printed.splitlines() if line.startswith("Read ")] == [
+        "edges.csv",
+        "opposites.csv",
+        "vectors.txt",
+    ]
+    knowledge = kbvec.load("new").graph.knowledge
+    assert knowledge.filter(knowledge.mask("source", ["opposites"])).relations == {"antonym": 6}
+
+
+def test_a_bare_option_is_for_the_tables_or_else_for_the_vectors(run):
+    Path("mine.txt").write_text("t0w0;t0w1")
+    run("enhance vectors.txt --kb mine.txt --columns term,broader --separator ; --out new")
+    assert kbvec.load("new").graph.knowledge.relations == {"hypernym": 1}
+    np.save("rows.npy", toys.vectors().matrix)
+    Path("words.txt").write_text("\n".join(toys.WORDS))
+    assert (
+        run("neighbors rows.npy t0w0 --words words.txt").out
+        == run("neighbors vectors.txt t0w0").out
+    )
 
 
 def test_help_and_import_load_nothing_heavy():

@@ -4,8 +4,9 @@ import signal
 import numpy as np
 import pytest
 
-from kbvec.corpus import count_cooccurrences, prepare_corpus, sources
+from kbvec.corpus import count_cooccurrences, prepare_corpus
 from kbvec.errors import KbvecError
+from kbvec.files import compressed
 
 distributed = pytest.importorskip("distributed", reason="needs kbvec[cluster]")
 
@@ -26,7 +27,7 @@ def count(path, **options):
 
 @pytest.mark.parametrize("killed_in", [None, "Reading text", "Counting"])
 def test_a_cluster_counts_as_threads_do(cluster, tmp_path, monkeypatch, killed_in):
-    monkeypatch.setattr(sources, "BLOCK_BYTES", 4000)
+    monkeypatch.setattr(compressed, "BLOCK_BYTES", 4000)
     lines = np.random.default_rng(0).zipf(1.3, (500, 30)) % 700
     path = tmp_path / "text"
     path.write_text("\n".join(" ".join(f"wé{number}" for number in line) for line in lines))

@@ -13,11 +13,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbvec.corpus import Corpus, phrases, prepare_corpus, sources, tokenize, wikipedia
+from kbvec.corpus import Corpus, phrases, prepare_corpus, sources, tokenize
 from kbvec.corpus.blocks import tokenize_text
+from kbvec.corpus.formats import wikipedia
 from kbvec.corpus.lexicon import Lexicon, Spans
 from kbvec.corpus.stored import save_words
 from kbvec.errors import KbvecError
+from kbvec.files import compressed
 
 TEXT = "The cat's well-known café.\r\n\r\nЁжик и the CAT—naïve dog\n" * 3 + "the end"
 
@@ -49,6 +51,7 @@ def saved(path, content):
     [
         ("\ufeffDon’t re-use -- 'it'-, OK?", ["don't", "re-use", "it", "ok"]),
         ("ice_cream _x_ 3.14 a--b", ["ice_cream", "x", "3", "14", "a", "b"]),
+        ("C++, c#. CD4+ a+b c++11 é+ #x", ["c++", "c#", "cd4+", "a", "b", "c", "11", "é", "x"]),
         ("CAFE\u0301 café hy\xadphen", ["café", "café", "hyphen"]),
         ("हिन्दी भाषा। தமிழ் மொழி", ["हिन्दी", "भाषा", "தமிழ்", "மொழி"]),
         ("ΟΔΟΣ.ΟΔΟΣ می\u200cروم a\xa0b ❤\ufe0f", ["οδος", "οδος", "می\u200cروم", "a", "b"]),
@@ -59,11 +62,11 @@ def test_the_rule(text, words):
 
 
 @given(
-    st.text("aZ9 -'_’.\n\t@[`{/:éΣİ\u0301\xa0—\u200c語", max_size=300)
+    st.text("aZ9 ++#-'_’.\n\t@[`{/:éΣİ\u0301\xa0—\u200c語", max_size=300)
     | st.text(st.characters(codec="utf-8", min_codepoint=1))
 )
 def test_the_fast_tokeniser_follows_the_rule(text):
-    block = tokenize_text(text.encode(), "text", 0)
+    block = tokenize_text(text.encode())
     assert [word for word in block.words.decode(block.ids) if word] == tokenize(text)
     assert np.array_equal(block.counts, np.bincount(block.ids, minlength=len(block.counts)))
 
@@ -79,7 +82,7 @@ def test_the_lexicon_grows_and_tells_long_words_apart():
 @pytest.mark.parametrize("block_bytes", [3, 16, 1 << 20])
 @pytest.mark.parametrize("text", [TEXT, " ".join(TEXT.split())], ids=["lines", "one line"])
 def test_blocks_do_not_change_the_result(tmp_path, monkeypatch, block_bytes, text):
-    monkeypatch.setattr(sources, "BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(compressed, "BLOCK_BYTES", block_bytes)
     corpus = prepare_corpus(saved(tmp_path / "a.txt", text), threads=2)
     assert lines_of(corpus) == plain_lines(text)
     expected = Counter(tokenize(text)).most_common()
@@ -179,17 +182,17 @@ def test_counts_past_32_bits(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", "ok café".encode("cp1252"), r"a\.txt is not UTF-8 text: see byte 6"),
-        ("a.txt", "hello".encode("utf-16"), "not UTF-8"),
+        ("a.txt", "café\n".encode() + b"ok " * 300 + b"caf\xe9 x", r"a\.txt: line 2 is not UTF-8"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
         ("a.txt", " ... \n", r"no words in a\.txt"),
         ("a.txt", "x" * 3000, "without a space"),
         ("a.gz", gzip.compress(TEXT.encode(), mtime=0)[:-12], "cut off"),
         ("a.xml", DUMP[:-30], "cut off"),
     ],
-    ids=["cp1252", "utf-16", "empty", "unbroken", "cut archive", "cut dump"],
+    ids=["mixed", "picture", "empty", "unbroken", "cut archive", "cut dump"],
 )
 def test_bad_files_are_refused(tmp_path, monkeypatch, name, content, message):
-    monkeypatch.setattr(sources, "BLOCK_BYTES", 500)
+    monkeypatch.setattr(compressed, "BLOCK_BYTES", 500)
     monkeypatch.setattr(sources, "LONGEST_UNBROKEN_BYTES", 2000)
     with pytest.raises(KbvecError, match=message):
         prepare_corpus(saved(tmp_path / name, content))

@@ -62,9 +62,9 @@ def test_pairs_as_people_save_them(saved, content):
     assert (pairs.name, pairs.items) == ("mine", PAIRS)
 
 
-def test_acronyms_in_a_mixed_file_keep_their_capitals(saved):
+def test_words_in_a_mixed_file_keep_their_capitals(saved):
     items = read_pairs(saved("FBI,police,8\nMars,water,3\nall,every,9\n")).items
-    assert [pair.first for pair in items] == ["FBI", "mars", "all"]
+    assert [pair.first for pair in items] == ["FBI", "Mars", "all"]
     table = HEADER + "AIDS,Disease,Helps,CD,Dog,A\nBig,Large,Red,Cat,Dog,A\nOld,Aged,Red,Cat,Dog,A"
     items = read_questions(saved(table)).items
     assert items[0] == Question("AIDS", ("disease", "helps", "CD", "dog"), 0)

@@ -83,7 +83,7 @@ def test_expansions_keep_synonyms_and_leave_out_antonyms_broader_terms_and_sibli
         for term in (0, 1):
             suggested = set(found.suggested[toys.word(topic, term)])
             assert not suggested & {toys.word(topic, number) for number in range(7)}
-    assert "novel term => novel term, t0w0" in found.to_solr()
+    assert "novel_term => novel_term, t0w0" in found.to_solr()
 
 
 def expanded(words, *edges):
@@ -105,8 +105,8 @@ def test_expansions_leave_out_inflected_broader_terms_and_wordnets_antonyms():
 def test_expansions_keep_each_spelling_of_the_thesaurus():
     edges = ["e-mail,synonym,e mail", "e-mail,synonym,post", "new york,synonym,gotham"]
     listed = expanded(["e-mail", "post", "new-york", "gotham"], *edges).listed
-    assert set(listed["e-mail"]) == {"e_mail", "post"}
-    assert listed["gotham"] == ["new_york"]
+    assert set(listed["e-mail"]) == {"e mail", "post"}
+    assert listed["gotham"] == ["new york"]
 
 
 def test_a_number_is_not_expanded_to_other_numbers():

@@ -36,7 +36,13 @@ def full_model(weights=None):
     base, weights = random_vectors(0), weights or Weights(2, 1, 0.7, 1)
     relations = knowledge.default_relations
     mix = sparse.csr_array(([3, 1], [0, 1], [0, 2]), shape=(1, len(WORDS)), dtype=np.uint8)
-    added = Additions(["gladder"], [Origin.INFLECTION.value], mix)
+    added = Additions(
+        ["gladder"],
+        [Origin.INFLECTION.value],
+        mix,
+        sparse.csr_array(mix.shape, dtype=np.float32),
+        np.empty((0, base.dim), np.float32),
+    )
     return Model(
         "small",
         Manifest("skipgram", weights=weights, relations=relations),

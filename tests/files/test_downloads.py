@@ -1,6 +1,5 @@
 import gzip
 import hashlib
-import os
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -20,6 +19,10 @@ BODIES = {
     "/long.gz": CONTENT + b"more",
     "/short.gz": CONTENT[:-4],
     "/broken.gz": CONTENT[:-4],
+    "/cut.gz": CONTENT[:-9],
+    "/damaged.gz": CONTENT[:-8] + bytes(8),
+    "/twice.gz": gzip.compress(CONTENT),
+    "/members.gz": gzip.compress(b"2 2\na 1 2\n") + gzip.compress(b"b 3 4\n"),
     "/login.gz": b"<html>Sign in</html>",
 }
 
@@ -48,7 +51,17 @@ def server(tmp_path, monkeypatch):
         known = dict.fromkeys(["good", "altered", "long", "short"], (len(CONTENT), CHECKSUM))
         entries = {
             name: Download(name, "vectors", "", "", f"{server.url}/{name}.gz", *known.get(name, ()))
-            for name in [*known, "broken", "login", "absent", "silent"]
+            for name in [
+                *known,
+                "cut",
+                "damaged",
+                "twice",
+                "members",
+                "broken",
+                "login",
+                "absent",
+                "silent",
+            ]
         }
         monkeypatch.setattr(downloads, "catalogue", lambda: entries)
         monkeypatch.setenv("KBVEC_CACHE", str(tmp_path))
@@ -76,6 +89,8 @@ def test_a_file_is_fetched_once_and_then_read_by_name(server):
         ("altered", "md5 checksum"),
         ("long", "has more than"),
         ("short", "cut off"),
+        ("cut", "cut off"),
+        ("damaged", "is damaged"),
         ("broken", "broke off"),
         ("silent", "connection failed"),
         ("login", "not a gzip file"),
@@ -86,7 +101,7 @@ def test_a_failure_leaves_nothing_and_says_where_to_put_the_file(server, tmp_pat
     place = re.escape(str(tmp_path / "downloads" / f"{name}.gz"))
     with pytest.raises(KbvecError, match=f"{message}.*save it as {place}"):
         fetch(name)
-    assert not list((tmp_path / "downloads").iterdir())
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
 def test_a_file_put_there_by_hand_is_verified_and_never_replaced(server):
@@ -101,14 +116,20 @@ def test_a_file_put_there_by_hand_is_verified_and_never_replaced(server):
     assert server.asked == []
 
 
-def test_the_draft_of_a_killed_download_is_removed(server, tmp_path):
-    (tmp_path / "downloads").mkdir()
-    killed, running = (tmp_path / "downloads" / f".good.gz.{n}.partial" for n in (1, 2))
-    killed.touch()
-    running.touch()
-    os.utime(killed, (0, 0))
-    fetch("good")
-    assert (killed.exists(), running.exists()) == (False, True)
+@pytest.mark.parametrize("name", ["twice", "members"])
+def test_a_reply_gives_the_file_once_gzipped_however_it_was_sent(server, name):
+    assert gzip.decompress(fetch(name).read_bytes()) == gzip.decompress(CONTENT)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"), [(CONTENT[:-9], "cut off"), (gzip.compress(CONTENT), "gzipped twice")]
+)
+def test_a_copy_with_no_published_checksum_is_verified_too(server, content, message):
+    path = downloads.catalogue()["cut"].path
+    path.parent.mkdir()
+    path.write_bytes(content)
+    with pytest.raises(KbvecError, match=message):
+        fetch("cut")
 
 
 def test_a_mirror_takes_the_publishers_place(server, monkeypatch):

@@ -9,10 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbvec.errors import KbvecError
-from kbvec.files import tables
+from kbvec.files import reading, tables
 from kbvec.files.cells import case_changes, parse_number
 from kbvec.files.spreadsheet import to_csv
-from kbvec.files.tables import read_tables
+
+
+def read_tables(path):
+    return tables.read_tables(reading.Reading(path))
+
 
 WORDS = st.sampled_from(["null", "NA", "café", "€uro", "½", "a, b", "c; d", 'say "x"', "#tag", "x"])
 
@@ -54,12 +58,12 @@ def test_rows_keep_their_line_numbers(tmp_path, content, rows):
         ("t.csv", b"# only this\n,,\n", "only comments"),
         ("t.csv", b"PK\x03\x04\0\0", "not plain text"),
         ("t.csv", b"a,b\n" * 11, "more than 10 lines"),
-        ("t.xlsx", b"a,b\n", "not an Excel workbook"),
-        ("t.xls", b"a,b\n", r"Save it as \.xlsx"),
+        ("t.xlsx", b"a,b\n", "not a workbook"),
+        ("t.pdf", b"a,b\n", r"Save it as \.xlsx"),
     ],
 )
 def test_broken_tables(tmp_path, monkeypatch, name, content, message):
-    monkeypatch.setattr(tables, "MAX_ROWS", 10)
+    monkeypatch.setattr(reading, "MAX_LINES", 10)
     (tmp_path / name).write_bytes(content)
     with pytest.raises(KbvecError, match=message):
         read_tables(tmp_path / name)

@@ -90,7 +90,8 @@ def test_a_second_start_is_ignored_and_cancelling_leaves_no_draft(job, mirror):
     assert (job.state, job.command[-1]) == (State.RUNNING, "numberbatch")
     job.cancel()
     assert job.state == State.CANCELLED
-    assert not list(downloads.catalogue()["numberbatch"].path.parent.iterdir())
+    assert not list(job.folder.parents[1].rglob("*.partial"))
+    assert not downloads.fetched("numberbatch")
     go.set()
     job.start(job.command)
     assert ended(job) == State.DONE and downloads.fetched("numberbatch")
@@ -102,6 +103,28 @@ def test_a_killed_job_has_failed(job, mirror):
     (process,) = [p for p in psutil.Process().children() if str(job.folder) in p.cmdline()]
     process.kill()
     assert ended(job) == State.FAILED and "ended early" in job.error
+
+
+def test_progress_goes_on_while_the_page_reads_it_as_on_windows(tmp_path, monkeypatch):
+    def in_use(*arguments, **options):
+        raise PermissionError(13, "The file is being used by another process")
+
+    path = tmp_path / "steps"
+    progress = Recorder(path)
+    progress("Reading", 0, 1)
+    monkeypatch.setattr(os, "replace", in_use)
+    progress("Training", 0, 9)
+    with monkeypatch.context() as patch:
+        patch.setattr(type(path), "open", in_use)
+        progress("Training", 9, 9)
+    with path.open("a") as stream:
+        stream.write('[3, "Half a li')
+    assert [step.name for step in read_steps(path)] == ["Reading", "Training"]
+
+
+def test_a_damaged_upload_is_stored_again(job):
+    keep("a.csv", b"one").write_bytes(bytes(3))
+    assert keep("a.csv", b"one").read_bytes() == b"one"
 
 
 def test_time_left_follows_the_pace_since_a_step_resumed(tmp_path):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from kbvec import KbvecError, KnowledgeBase
@@ -53,10 +54,18 @@ def test_an_ordinary_word_does_not_match_an_acronym():
     assert graph(["aids linked helps"], "AIDS helps").related().all.nnz == 0
 
 
-def test_merging_counts_an_edge_once():
+def test_merging_remembers_every_source_of_an_edge():
     first = KnowledgeBase.from_edges(["a"], ["b"], source="first")
     second = KnowledgeBase.from_edges(["b", "a"], ["a", "c"], source="second")
-    assert first.merge(second).sources == {"first": 2, "second": 2}
+    merged = first.merge(second)
+    assert merged.sources == {"first": 2, "second": 4}
+    repeats = merged.describe(np.flatnonzero(merged.repeats())).to_pylist()
+    assert {(e["head"], e["tail"], e["source"]) for e in repeats} == {
+        ("a", "b", "second"),
+        ("b", "a", "second"),
+    }
+    related = Graph.match(merged, Vocabulary("abc")).related
+    assert related().strong.sum() == related(sources=["second"]).strong.sum() == 4
 
 
 def test_the_report_names_what_was_not_found():

@@ -4,11 +4,16 @@ import pickle
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
+import xlwt
 
+import kbvec
+from kbvec import InputFile
 from kbvec.errors import KbvecError
-from kbvec.knowledge import collecting, conceptnet
+from kbvec.knowledge import collecting
 from kbvec.knowledge.base import KnowledgeBase
+from kbvec.knowledge.formats import conceptnet
 from kbvec.knowledge.sources import UnknownRelations, load_knowledge
 from kbvec.knowledge.wordnet import wordnet
 
@@ -88,6 +93,23 @@ BY_ID = "C1,big\nC2,null\nC1,large\nC1,huge\nC2,nan\nC3,ice cream\nC3,gelato\n"
         ("a.csv", "concept_id,term\n" + BY_ID, GROUPS),
         ("a.csv", "concept,term\n" + BY_ID, GROUPS),
         ("a.csv", "1,big,large,huge\n2,null,nan\n3,ice cream,gelato", GROUPS),
+        ("a.txt", "big - large, huge\nnull - nan\nice cream - gelato", GROUPS),
+        ("a.txt", "Word: Antonyms\nhot: cold", {"hot antonym cold", "cold antonym hot"}),
+        ("a.csv", "Wort;Gegenteil\nauf;zu", {"auf antonym zu", "zu antonym auf"}),
+        ("a.csv", "# Opposites\nauf,zu", {"auf antonym zu", "zu antonym auf"}),
+        ("a.csv", "List of antonyms\nauf,zu", {"auf antonym zu", "zu antonym auf"}),
+        ("a.csv", '"big, large, huge"\n"null, nan"\n"ice cream, gelato"', GROUPS),
+        ("a.csv", "term,synonym\nbig,large\nx,-\ny,#N/A\nN/A,z\nw,(none)", synonyms("big large")),
+        ("a.csv", "term,synonym,count\n" + "a,b,1\na,b,2\na,b,3\na,b,4\n", synonyms("a b")),
+        ("a.csv", 'term,synonym\nacute pain,"pain, acute"', synonyms("acute_pain pain,_acute")),
+        ("a.csv", "a,used for,b\na,BT,c", synonyms("a b") | {"a hypernym c"}),
+        ("a.csv", "a,used for,b\na,IsA,c", {"a used_for b", "a hypernym c"}),
+        ("synonyms.txt", "term,antonym\nauf,zu", {"auf antonym zu", "zu antonym auf"}),
+        (
+            "synonyms.txt",
+            "name, label\nalike, similar, same",
+            synonyms("name label", "alike similar same"),
+        ),
         ("a.csv", "term,synonym\nALL,leukemia\nall,every", synonyms("ALL leukemia", "all every")),
     ],
 )
@@ -105,7 +127,7 @@ def test_weights(load):
         "d linked e": 2.5,
         "e linked f": 4,
     }
-    assert "left out 1 edges of weight 0" in knowledge.notices[-1]
+    assert "left out 1 edges of weight 0" in knowledge.notices[0]
     assert edges(load("a,b,0.5\nb,c,2")) == {"a linked b": 0.5, "b linked c": 2}
     assert set(edges(load("term,synonym,score\na,b,0.5\nc,d,0")).values()) == {0.5}
 
@@ -120,7 +142,7 @@ def test_weights(load):
     ],
 )
 def test_an_unknown_relation_must_be_mapped(load, content, names):
-    with pytest.raises(UnknownRelations, match="--map NAME=RELATION") as caught:
+    with pytest.raises(UnknownRelations, match="relation_map=") as caught:
         load(content)
     assert set(pickle.loads(pickle.dumps(caught.value)).names) == names
     mapped = load(content, relation_map={"TREATS": "used for", "blocks": "ignore"})
@@ -150,12 +172,88 @@ def test_a_map_overrides_a_known_name_and_is_checked(load):
         ("term,synonym\n", "no edge"),
         ("big\nice cream\nlarge", "no edge"),
         ('{"big": ["large"]}', "JSON"),
+        ("big:\n  - large\n", "YAML"),
+        ("00001740-a\tdeu:lemma\tfähig\n", "Multilingual Wordnet"),
+        ('<http://a/1> <http://a/label> "big" .\n', "RDF"),
+        ("hot,cold\nup,down\nbig,tiny", "WordNet lists many of them as antonyms"),
+        ("hot cold icy\nup down", "WordNet lists many of them as antonyms"),
+        ("# hypernyms\ndog,animal", "speaks of the relation broader"),
+        ("Antonyms\nterm,synonym\nauf,zu", "its header makes them synonyms"),
+        ("term,synonym,note\nauf,zu,antonym", "the column 'note' says 'antonym'"),
+        ("term,synonym\nauf,zu,antonym", "'antonym' stands among the terms"),
+        ("term,synonyms\nhot,warm; cold (antonym)", "names a relation inside a term"),
+        ("term,synonyms,Kontrast\nauf,offen,zu", "cannot tell: 'Kontrast'"),
+        ("word1,word2,flag\nauf,zu,1\nauf,offen,0", "cannot tell: 'flag'"),
+        ("term,used for\ncar,automobile", "cannot tell: 'used for'"),
+        ("term,synonym\na,NULL\nb,NULL\nc,d", "'null' fills 2 cells"),
+        ("term,synonym\n2-Sep,septin", "line 2: 2-Sep is a date"),
+        ("a;b, c\nd;e, f", "by semicolons or by commas"),
     ],
     ids=lambda value: value[:30],
 )
 def test_doubtful_files_are_refused(load, content, message):
     with pytest.raises(KbvecError, match=rf"mine\.csv.*{message}"):
         load(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "settings", "expected"),
+    [
+        ("hot,cold", {"columns": "term,synonym"}, synonyms("hot cold")),
+        ("x,dog,animal", {"columns": "ignore,term,broader"}, {"dog hypernym animal"}),
+        ("word1,word2\ndog,animal", {"columns": "term,broader"}, {"dog hypernym animal"}),
+        ("Tier,Art\ndog,animal", {"columns": "art=broader,tier=term"}, {"dog hypernym animal"}),
+        ("term,synonym,note\na,b,antonym", {"columns": "note=ignore"}, synonyms("a b")),
+        ('a,"b, c"', {"columns": "term,synonym"}, synonyms("a b,_c")),
+        (
+            "a;b, c\nd;e, f",
+            {"separator": ";", "columns": "term,synonyms"},
+            synonyms("a b c", "d e f"),
+        ),
+        ("term,synonym\na,none\nb,None\nc,d", {"missing": "none"}, synonyms("c d")),
+        ("term,synonym\na,none\nb,none", {"missing": "N/A"}, synonyms("a none", "b none")),
+        ("term, synonym\nhot, cold", {"format": "solr"}, synonyms("term synonym", "hot cold")),
+        ("a use b", {"format": "lexicon"}, {"a linked use", "a linked b"}),
+    ],
+)
+def test_what_is_stated_holds(tmp_path, content, settings, expected):
+    (tmp_path / "mine.csv").write_text(content, encoding="utf-8")
+    assert set(edges(load_knowledge(InputFile(tmp_path / "mine.csv", **settings)))) == expected
+
+
+def test_one_line_says_how_a_file_was_read(load, caplog):
+    with caplog.at_level("INFO", "kbvec"):
+        stated, assumed = load("term;antonym\nauf;zu"), load("big,large")
+    assert caplog.messages == [*stated.readings, *assumed.readings]
+    assert stated.readings[0].endswith(
+        ".csv as a table: UTF-8; split at semicolons; columns term,antonym; 2 edges (2 antonym)."
+    )
+    assert (stated.notices, assumed.notices) == ((), assumed.readings)
+
+
+def test_a_file_named_as_a_public_source_stays_the_users_own(load):
+    assert list(load("term,synonym\na,b", "wordnet.csv").sources) == ["wordnet.csv"]
+
+
+@pytest.mark.parametrize("ending", ["xls", "ods"])
+def test_other_workbooks(tmp_path, ending):
+    rows, path = [["term", "synonym"], ["żółty", 401]], tmp_path / f"book.{ending}"
+    if ending == "ods":
+        pd.DataFrame(rows).to_excel(path, header=False, index=False)
+    else:
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("Terms")
+        for row, column in np.ndindex(2, 2):
+            sheet.write(row, column, rows[row][column])
+        book.save(path)
+    assert set(edges(load_knowledge(path))) == synonyms("żółty 401")
+
+
+def test_enhance_takes_its_language_from_conceptnet(tmp_path):
+    (tmp_path / "all.csv").write_text(ASSERTIONS)
+    vectors = kbvec.Vectors(["hund", "tier", "dog", "pet"], np.eye(4))
+    model = kbvec.enhance(vectors, tmp_path / "all.csv", language="de", layer3=False)
+    assert set(edges(model.graph.knowledge)) == {"hund hypernym tier"}
 
 
 def test_too_many_edges(load, monkeypatch):
@@ -208,11 +306,11 @@ def test_conceptnet_in_one_language(load):
         load(ASSERTIONS[:-9])
 
 
-def test_wordnet_comes_first_and_is_not_counted_twice(tmp_path):
+def test_wordnet_comes_first_and_its_copies_in_conceptnet_are_left_out(tmp_path):
     (tmp_path / "all.csv.gz").write_bytes(gzip.compress(ASSERTIONS.encode()))
     small = KnowledgeBase.from_edges(["large"], ["big"], source="wordnet")
     merged = load_knowledge(tmp_path / "all.csv.gz", small, small)
-    assert merged.sources == {"wordnet": 2, "conceptnet": 2}
+    assert merged.sources == {"wordnet": 2, "conceptnet": 4}
     assert "paw part_of dog" not in edges(merged)
 
 

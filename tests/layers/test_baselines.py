@@ -26,3 +26,10 @@ def test_counter_fitting_attracts_repels_and_preserves():
     assert fitted.similarity("t0w0", "t0w4") < min(0.15, base.similarity("t0w0", "t0w4"))
     assert fitted.similarity("t0w4", "t0w11") > 0.97
     assert np.allclose(fitted["t0w9"], unit(base["t0w9"]))
+
+
+def test_counter_fitting_does_not_preserve_how_near_antonyms_were():
+    base = kbvec.Vectors(["hot", "cold", "other"], [[1, 0.2, 0], [1, -0.2, 0], [0, 0, 1]])
+    knowledge = kbvec.KnowledgeBase.from_edges(["hot"], ["cold"], "antonym")
+    assert base.similarity("hot", "cold") > 0.9
+    assert kbvec.counter_fit(base, knowledge).similarity("hot", "cold") < 0.05

@@ -45,7 +45,7 @@ def test_scores_and_neighbors_are_those_of_the_built_matrix(toy, alpha, gamma, d
     fast, slow = (kbvec.judge(vectors, toys.pairs()).cosines for vectors in (live, built))
     assert np.allclose(fast, slow, atol=1e-5)
     for word in ("t0w0", "t7w9"):
-        fast, slow = ([n.similarity for n in v.neighbors(word)] for v in (live, built))
+        fast, slow = ([n.similarity for n in v.neighbors(word, added=True)] for v in (live, built))
         assert np.allclose(fast, slow, atol=1e-5)
 
 

@@ -1,9 +1,12 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import sparse
 
 import kbvec
 from kbvec import KnowledgeBase, Vectors
+from kbvec.cli import main
 from kbvec.layers.kernels import settle
 from kbvec.layers.three.links import strongest
 from kbvec.layers.three.network import Network, train_network
@@ -126,5 +129,77 @@ def test_strongest_keeps_each_rows_heaviest():
 
 def test_added_inflections_do_not_crowd_the_neighbors(english):
     vectors = english.vectors()
-    assert {each.word for each in vectors.neighbors("walk", 2)} == {"stroll", "perambulate"}
+    assert {each.word for each in vectors.neighbors("walk", 2, added=True)} == {
+        "stroll",
+        "perambulate",
+    }
     assert vectors.neighbors("walk", 1, among=len(vectors))[0].word.startswith("walk")
+
+
+def test_every_interface_lists_the_same_neighbors_and_only_the_corpus_words(capsys):
+    model = kbvec.load("best")
+    listed = [each.word for each in model.vectors().neighbors("bank")]
+    assert {"banking", "banker", "banks"} <= set(listed) <= set(model.base.words)
+    page = kbvec.explore.compare_neighbors(kbvec.explore.stages(model), "bank")
+    assert page.query("stage == 'layer3' and change != 'lost'").word.tolist() == listed
+    with pytest.raises(SystemExit, match="0"):
+        main(["neighbors", "best", "bank"])
+    assert capsys.readouterr().out.split()[::2] == listed
+
+
+def test_forms_are_exported_only_on_request(english, tmp_path):
+    english.vectors().save(tmp_path / "plain.bin")
+    english.vectors().save(tmp_path / "all.bin", with_forms=True)
+    plain, every = (kbvec.read_vectors(tmp_path / name) for name in ("plain.bin", "all.bin"))
+    assert every.words == english.vectors().words
+    assert "perambulate" in plain.words and not {"walked", "colours"} & set(plain.words)
+    assert np.array_equal(plain["perambulate"], english.vectors()["perambulate"])
+
+
+@pytest.fixture(scope="module")
+def unseen():
+    edges = [f"{term} hypernym t0w0" for term in ("alpha", "beta", "rise", "fall", "chill")]
+    edges += ["alpha synonym alef", "rise synonym climb", "rise antonym fall", "chill antonym t0w1"]
+    edges += ["first synonym t5w0", "second synonym t5w0", "t0w0 synonym t0w1"]
+    heads, relations, tails = zip(*map(str.split, edges), strict=True)
+    return kbvec.enhance(toys.vectors(100), KnowledgeBase.from_edges(heads, tails, relations))
+
+
+def test_unseen_terms_share_a_vector_only_with_their_synonyms(unseen):
+    similarity = unseen.vectors().similarity
+    assert 0.6 < similarity("alpha", "beta") < 0.9 and 0.8 < similarity("beta", "t0w0") < 0.95
+    assert similarity("alpha", "alef") > 0.999
+    assert similarity("first", "second") < 0.995 and similarity("first", "t5w0") > 0.99
+
+
+def test_unseen_antonyms_are_apart(unseen):
+    for pair in (("rise", "fall"), ("climb", "fall"), ("chill", "t0w1")):
+        assert unseen.vectors().similarity(*pair) < 0.1
+    assert unseen.vectors().similarity("rise", "climb") > 0.95
+    assert unseen.vectors().similarity("rise", "t0w0") > 0.4
+
+
+def test_an_unseen_terms_own_direction_is_saved_searched_and_explained(unseen, tmp_path):
+    unseen.save(tmp_path / "model")
+    vectors = kbvec.load(tmp_path / "model").vectors()
+    assert np.array_equal(vectors.matrix, unseen.vectors().matrix)
+    built = Vectors(vectors.words, vectors.matrix)
+    for word in ("beta", "t0w0", "t0w0"):
+        fast, slow = (dict(v.neighbors(word, 5, among=len(built))) for v in (vectors, built))
+        assert sorted(fast.values()) == pytest.approx(sorted(slow.values()), abs=1e-5)
+    assert kbvec.explore.explain(unseen, "rise").share.sum() == pytest.approx(1, abs=1e-4)
+
+
+def test_a_term_with_many_synonyms_and_antonyms_takes_memory_in_proportion():
+    def peak(count):
+        tails = [f"x{number}" for number in range(2 * count)]
+        relations = ["synonym", "antonym"] * count
+        knowledge = KnowledgeBase.from_edges(["t0w0"] * 2 * count, tails, relations)
+        tracemalloc.start()
+        kbvec.expansions(kbvec.enhance(toys.vectors(), knowledge), threshold=-1)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    small = peak(1000)
+    assert peak(4000) < min(5 * small, 300e6)

@@ -1,17 +1,21 @@
+import itertools
 import json
+import os
 import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import kbvec
 from kbvec import KbvecError
-from kbvec.files.locations import DATA
+from kbvec.files.locations import DATA, cache_folder
 from kbvec.model import folder as folders
 from kbvec.model.storage import STARTERS, write_model
+from tests import toys
 
 
 @pytest.fixture
@@ -41,16 +45,18 @@ def test_the_starters_format_changes_vectors_little(toy, tmp_path):
 
 
 def test_a_model_is_replaced_only_when_told_and_other_files_stay(toy, saved):
-    with pytest.raises(KbvecError, match="--overwrite"):
+    with pytest.raises(KbvecError, match="overwrite=True"):
         toy.save(saved)
-    (saved / "notes.txt").write_text("mine")
+    mine = ["notes.txt", "vectors-202401151230.npy", ".notes.partial", ".kbvec-notes"]
+    for name in mine:
+        (saved / name).write_text("mine")
     replace(toy, layer1=None, correction=None).save(saved, overwrite=True)
     assert kbvec.load(saved).stages == ("base",)
-    assert (saved / "notes.txt").read_text() == "mine"
+    assert all((saved / name).read_text() == "mine" for name in mine)
     assert not list(saved.glob("layer1*"))
 
 
-@pytest.mark.parametrize("name", ["thesis.tex", "manifest.json"])
+@pytest.mark.parametrize("name", ["thesis.tex", "manifest.json", "vectors-202401151230.npy"])
 def test_a_folder_of_other_files_is_never_written(toy, tmp_path, name):
     (tmp_path / name).write_text("{}")
     with pytest.raises(KbvecError, match="other files"):
@@ -89,8 +95,6 @@ replace(model, base=other).save(sys.argv[1], overwrite=True)
 """
     before = listing(saved)
     assert subprocess.run([sys.executable, "-c", script, saved]).returncode == -signal.SIGKILL
-    assert kbvec.load(saved).base.words == toy.base.words
-    toy.save(saved, overwrite=True)
     assert listing(saved) == before
 
 
@@ -108,7 +112,7 @@ def edit_manifest(folder, **changes):
         (lambda folder: (folder / "manifest.json").write_text("[]"), "damaged"),
         (lambda folder: (folder / "manifest.json").unlink(), "has no manifest"),
         (lambda folder: edit_manifest(folder, weights={"omega": 1}), "damaged"),
-        (lambda folder: edit_manifest(folder, format_version=2), "newer kbvec"),
+        (lambda folder: edit_manifest(folder, format_version=99), "newer kbvec"),
     ],
 )
 def test_a_damaged_or_newer_model_gets_a_clear_error(saved, damage, message):
@@ -135,3 +139,62 @@ def test_best_marks_where_its_added_words_came_from():
     words = ["pulchritudinous", "gambolled", "gambols", "very large", "dog"]
     origins = ["related words", "its lemma", "its lemma", "its words", None]
     assert list(map(kbvec.load("best").origin, words)) == origins
+
+
+KILL_AT_RENAME = """
+import os, signal, sys, kbvec
+from dataclasses import replace
+model, countdown = kbvec.load(sys.argv[1]), [int(sys.argv[3])]
+def counted(move):
+    def moved(*paths):
+        countdown[0] -= 1
+        if countdown[0] < 0:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return move(*paths)
+    return moved
+os.rename, os.replace = counted(os.rename), counted(os.replace)
+other = kbvec.Vectors([word.upper() for word in model.base], 2 * model.base.matrix)
+replace(model, base=other, layer1=None, correction=None).save(sys.argv[2], overwrite=True)
+"""
+
+
+@pytest.mark.parametrize("target", ["model", "new"])
+def test_a_kill_at_any_step_leaves_a_whole_model_or_none(toy, saved, target):
+    folder, before = saved.with_name(target), listing(saved)
+    for step in itertools.count(1):
+        ended = subprocess.run([sys.executable, "-c", KILL_AT_RENAME, saved, folder, str(step)])
+        if ended.returncode == 0:
+            break
+        assert ended.returncode == -signal.SIGKILL and list(saved.parent.iterdir()) == [saved]
+        assert kbvec.load(saved).base.words in (toy.base.words, [w.upper() for w in toy.base])
+        toy.save(saved, overwrite=True)
+        assert listing(saved) == before
+    assert step > 3 and kbvec.load(folder).base.words[0] == "T0W0"
+    assert not list((cache_folder() / "drafts").iterdir())
+
+
+def test_files_in_use_are_neither_replaced_nor_forgotten_as_on_windows(toy, saved, monkeypatch):
+    mapped = set(saved.glob("*.npy"))
+
+    def guarded(call):
+        def refuse_mapped(*paths, **options):
+            if Path(paths[-1]) in mapped:
+                raise PermissionError(13, "The file is being used by another process")
+            return call(*paths, **options)
+
+        return refuse_mapped
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", guarded(os.replace))
+        patch.setattr(os, "unlink", guarded(os.unlink))
+        kbvec.tune(kbvec.load(saved), toys.pairs()).model.save(saved, overwrite=True)
+    assert kbvec.load(saved).manifest.tuned_on and len(list(saved.glob("tuned_items*"))) == 2
+    kbvec.load(saved).save(saved, overwrite=True)
+    assert len(list(saved.glob("tuned_items*"))) == 1 and not list(saved.glob(".*"))
+
+
+def test_a_private_model_stays_private(toy, saved):
+    for path in saved.iterdir():
+        path.chmod(0o600)
+    kbvec.tune(toy, toys.pairs()).model.save(saved, overwrite=True)
+    assert {path.stat().st_mode & 0o777 for path in saved.iterdir()} == {0o600}

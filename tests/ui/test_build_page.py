@@ -56,7 +56,7 @@ def test_an_unknown_relation_must_be_mapped_before_the_start(inputs):
 @pytest.mark.parametrize(
     ("paths", "message"),
     [
-        ({"vectors": "terms.csv", "thesauri": "terms.csv"}, "line 1"),
+        ({"vectors": "terms.csv", "thesauri": "terms.csv"}, "columns that may hold the words"),
         ({"vectors": "absent", "thesauri": "terms.csv"}, "Cannot find"),
         ({"vectors": "x" * 5000}, "not a path"),
         ({"vectors": "tiny.txt", "thesauri": "absent"}, "is not a file"),
@@ -66,6 +66,20 @@ def test_an_unknown_relation_must_be_mapped_before_the_start(inputs):
 def test_a_fault_is_shown_and_blocks_the_start(paths, message):
     app = form(paths)
     assert message in app.warning[0].value and start_button(app).disabled
+
+
+def test_a_doubt_is_settled_by_a_button_or_by_stating_the_columns(inputs):
+    path = inputs / "antonyms.csv"
+    path.write_text("waa,wab,wac\nwad,wae\n")
+    app = form({"vectors": "tiny.txt", "thesauri": "antonyms.csv"})
+    assert start_button(app).disabled
+    next(button for button in app.button if "antonym\\:" in button.label).click()
+    assert not start_button(rerun(app)).disabled and "6 edges (6 antonym)" in text(app)
+    assert command(app)[-4:-2] == ["--columns", f"{path}=term,antonym"]
+    app.text_input(key=f"thesauri-columns-{path}").set_value("term,broader")
+    assert "3 edges (3 hypernym)" in text(rerun(app))
+    app.text_input(key=f"thesauri-encoding-{path}").set_value("klingon")
+    assert "no encoding" in app.run().warning[0].value
 
 
 def test_a_download_shows_its_size_and_licence_and_blocks_the_start():
@@ -125,4 +139,11 @@ def test_the_download_is_the_file_that_the_command_writes(inputs, ending, same):
     view = View("small", {"alpha": 3.0}, *[frozenset()] * 3)
     path = inputs / f"small-layer3.{ending}"
     assert build_takeaway.exported(view, "layer3", ending, same) == path.read_bytes()
-    assert ("gladder" in kbvec.read_vectors(path).words) != same
+    assert "gladder" not in kbvec.read_vectors(path).words
+
+
+def test_the_download_has_inflections_only_on_request(inputs):
+    app = test_pages.show("build", tab="Take away", **{"with-forms": "true"})
+    with pytest.raises(SystemExit, match="0"):
+        main(command(app)[1:])
+    assert "gladder" in kbvec.read_vectors(inputs / "small-layer3.bin").words

@@ -7,12 +7,14 @@ import zipfile
 
 import msgpack
 import numpy as np
+import pandas as pd
 import pytest
 
+from kbvec import InputFile
 from kbvec.errors import KbvecError
 from kbvec.files import compressed
+from kbvec.vectors.formats.spacy import murmur_hashes
 from kbvec.vectors.reading import read_vectors
-from kbvec.vectors.spacy_format import murmur_hashes
 
 WORDS = ["the", "Café", "null", "nan", '"', "2024"]
 MATRIX = np.random.default_rng(0).normal(size=(6, 25)).round(4).astype(np.float32)
@@ -45,6 +47,7 @@ SAME = {
     "crlf": text(header="6 25\r\n", end=" \r\n"),
     "mark": b"\xef\xbb\xbf" + text(),
     "mark without header": b"\xef\xbb\xbf" + text(header=""),
+    "utf-16": text().decode().encode("utf-16"),
     "tabs": text(gap="\t"),
     "wide gaps": text(gap="  "),
     "blank lines": text(end="\n\n"),
@@ -151,7 +154,6 @@ BROKEN = {
     r"row 1: the vector of 'the' holds NaN": binary(matrix=MATRIX * np.float32("nan")),
     r"fastText model": b"\xba\x16\x4f\x2f\x0c\0\0\0",
     r"pickle": pickle.dumps({"a": [1.0]}),
-    r"UTF-16": text().decode().encode("utf-16"),
     r"CR alone": text(header="", end="\r"),
     r"is an archive": gzip.compress(text()),
     r"is empty": b"\n",
@@ -179,7 +181,6 @@ def test_a_cut_off_or_overblown_archive_is_refused(load, monkeypatch):
 def test_objects_and_names(load):
     vectors = load(text())
     assert read_vectors(vectors) is vectors
-    assert read_vectors(vectors.to_gensim()).words == WORDS
     for source, message in [
         ("glove-twitter-25", "kbvec fetch glove-twitter-25"),
         ("text8", "listed as corpus"),
@@ -231,3 +232,97 @@ def test_a_pruned_spacy_model_keeps_every_word(tmp_path):
 def test_a_spacy_model_without_vectors(tmp_path):
     with pytest.raises(KbvecError, match="no table of word vectors"):
         read_vectors(spacy_model(tmp_path, {}, MATRIX[:0]))
+
+
+def test_gensims_own_objects(load):
+    pytest.importorskip("gensim")
+    assert read_vectors(load(text()).to_gensim()).words == WORDS
+
+
+FRAME = pd.DataFrame(MATRIX, index=WORDS)
+NAMED = FRAME.add_prefix("d").reset_index(names="token")
+LISTS = pd.DataFrame({"word": WORDS, "id": range(6), "vector": MATRIX.tolist()})
+TABLES = {
+    "plain.csv": lambda path: FRAME.to_csv(path, header=False),
+    "plain.txt": lambda path: FRAME.to_csv(path, header=False),
+    "pandas.csv": FRAME.to_csv,
+    "numbered.csv.gz": NAMED.assign(frequency=range(6)).to_csv,
+    "word last.csv": lambda path: NAMED[[*NAMED.columns[1:], "token"]].to_csv(path, index=False),
+    "german.csv": lambda path: NAMED.to_csv(path, sep=";", decimal=",", encoding="cp1252"),
+    "excel.txt": lambda path: NAMED.to_csv(path, sep="\t", encoding="utf-16", quoting=3),
+    "r.csv": lambda path: FRAME.add_prefix("V").to_csv(path, index_label=False, quoting=2),
+    "lists.csv": LISTS.to_csv,
+    "pandas.parquet": FRAME.rename(columns=str).to_parquet,
+    "lists.parquet": LISTS.to_parquet,
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_tables_of_vectors(tmp_path, name):
+    TABLES[name](tmp_path / name)
+    vectors = read_vectors(tmp_path / name)
+    assert vectors.words == WORDS
+    np.testing.assert_array_equal(vectors.matrix, MATRIX)
+
+
+@pytest.mark.parametrize("matrix", ["c.npy", "fortran.npy", "rows.tsv", "rows.txt", "rows.csv"])
+@pytest.mark.parametrize(
+    ("name", "listed"),
+    [
+        ("words.txt", "\r\n".join(WORDS)),
+        ("vocab.txt", "".join(f"{word} 7\n" for word in WORDS)),
+        ("metadata.tsv", "count\tword\n" + "".join(f"7\t{word}\n" for word in WORDS)),
+        ("list.json", json.dumps(WORDS)),
+        ("map.json", json.dumps({word: WORDS.index(word) for word in sorted(WORDS)})),
+    ],
+)
+def test_numbers_with_a_list_of_words(tmp_path, matrix, name, listed):
+    if matrix.endswith(".npy"):
+        np.save(tmp_path / matrix, MATRIX.astype(">f8", order=matrix[0].upper()))
+    else:
+        separator = {"tsv": "\t", "txt": " ", "csv": ","}[matrix[-3:]]
+        np.savetxt(tmp_path / matrix, MATRIX, delimiter=separator)
+    (tmp_path / name).write_text(listed, encoding="utf-8")
+    with pytest.raises(KbvecError, match=r"only numbers.*words='FILE'"):
+        read_vectors(tmp_path / matrix)
+    vectors = read_vectors(InputFile(tmp_path / matrix, words=tmp_path / name))
+    assert vectors.words == WORDS
+    np.testing.assert_array_equal(vectors.matrix, MATRIX)
+
+
+@pytest.mark.parametrize(
+    ("array", "cut", "message"),
+    [
+        (MATRIX[:5], None, "lists 6 words, but .* has 5 rows"),
+        (MATRIX, -4, "cut off"),
+        (MATRIX, 20, "not a NumPy array"),
+        (MATRIX[0], None, "in the shape"),
+        (np.array([[print]]), None, "holds object"),
+    ],
+)
+def test_a_wrong_array_is_refused(tmp_path, array, cut, message):
+    path = tmp_path / "rows.npy"
+    np.save(path, array)
+    path.write_bytes(path.read_bytes()[:cut])
+    (tmp_path / "words").write_text("\n".join(WORDS), encoding="utf-8")
+    with pytest.raises(KbvecError, match=message):
+        read_vectors(InputFile(path, words=tmp_path / "words"))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"a,1,2\nb,1\n", "another length"),
+        (b"a,1,2\nb,3,\n", "no number where one belongs"),
+        (b"a,1,2\nb,nan,2\nc,1,2\n", "'b' holds NaN"),
+        (b"PAR1 and no more", "damaged or cut off"),
+    ],
+)
+def test_a_broken_table_of_vectors(load, content, message):
+    with pytest.raises(KbvecError, match=message):
+        load(content, "vectors.csv")
+
+
+def test_words_in_a_stated_encoding(tmp_path):
+    (tmp_path / "v.vec").write_bytes("café 1 0\n".encode("mac-roman"))
+    assert read_vectors(InputFile(tmp_path / "v.vec", encoding="mac-roman")).words == ["café"]

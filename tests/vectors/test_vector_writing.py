@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kbvec.errors import KbvecError
 from kbvec.vectors.reading import read_vectors
 from kbvec.vectors.store import Vectors
-from kbvec.vectors.writing import check_export_path, export_spellings, write_word2vec
+from kbvec.vectors.writing import check_export_path, export_spellings
 
 SPELLINGS = {
     "new york": "new%20york",
@@ -26,11 +25,12 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("name", ["out.bin", "out.txt", "out.VEC"])
 def test_gensim_and_kbvec_read_back_every_row_exactly(tmp_path, name):
+    keyed_vectors = pytest.importorskip("gensim.models").KeyedVectors
     random = np.random.default_rng(0)
     matrix = random.normal(size=(len(SPELLINGS), 7)) * 10.0 ** random.integers(-9, 5, 7)
     vectors = Vectors(SPELLINGS, matrix)
-    write_word2vec(vectors, tmp_path / name, overwrite=False)
-    keyed = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin"))
+    vectors.save(tmp_path / name)
+    keyed = keyed_vectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin"))
     for result in (Vectors.from_gensim(keyed), read_vectors(tmp_path / name)):
         assert result.words == list(SPELLINGS.values())
         np.testing.assert_array_equal(result.matrix, vectors.matrix)
@@ -64,5 +64,5 @@ def test_a_failure_mid_write_leaves_the_earlier_file(tmp_path):
 
     (tmp_path / "old.txt").write_text("kept")
     with pytest.raises(KbvecError, match="No space"):
-        write_word2vec(Failing(["a"], np.ones((1, 2))), tmp_path / "old.txt", overwrite=True)
+        Failing(["a"], np.ones((1, 2))).save(tmp_path / "old.txt", overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]

@@ -49,6 +49,7 @@ def test_broken_vectors_are_refused(words, matrix, message):
 
 
 def test_neighbors_agree_with_gensim_and_survive_the_round_trip():
+    pytest.importorskip("gensim")
     vectors = toys.vectors()
     keyed = vectors.to_gensim()
     ours, theirs = vectors.neighbors("t3w3"), keyed.most_similar("t3w3")

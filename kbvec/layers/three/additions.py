@@ -10,7 +10,9 @@ from kbvec.layers.three.evidence import Evidence
 from kbvec.layers.three.forms import Form
 from kbvec.layers.three.links import Links, links, strongest
 from kbvec.layers.three.nodes import Nodes
+from kbvec.layers.three.separation import random_directions, separate
 from kbvec.vectors.algebra import divide, scaled
+from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import fold, is_acronym
 
 MOST_WORDS = 8
@@ -48,8 +50,13 @@ def _keyword_mixes(nodes: Nodes, evidence: Evidence) -> tuple[Links, np.ndarray]
     return scaled(strongest(mix, MOST_WORDS), kept), by_edges & has_edges
 
 
-def make_additions(nodes: Nodes, evidence: Evidence, forms: dict[str, Form]) -> Additions:
-    """Unseen keywords and phrases, and then the inflections and spellings of every word."""
+def make_additions(
+    nodes: Nodes, evidence: Evidence, forms: dict[str, Form], corpus: Vectors
+) -> Additions:
+    """Unseen keywords and phrases, and then the inflections and spellings of every word.
+
+    `corpus` has the known words' layer III vectors.
+    """
     known, words = nodes.known, nodes.vocabulary.words
     unseen, by_edges = _keyword_mixes(nodes, evidence)
     # Coarse shares store in a fraction of the space, and drop the words that hardly count.
@@ -75,4 +82,8 @@ def make_additions(nodes: Nodes, evidence: Evidence, forms: dict[str, Form]) -> 
             added[word] = lemma, origin
     order = sorted(added)
     rows = np.array([added[word][0] for word in order], np.int64)
-    return Additions(order, [added[word][1].value for word in order], mixes[rows].astype(np.uint8))
+    directions = random_directions(corpus.dim)
+    offsets = separate(nodes, scaled(unseen, divide(1.0, unseen.sum(axis=1))), corpus, directions)
+    offsets = sparse.vstack([Links((known, offsets.shape[1]), dtype=np.float32), offsets], "csr")
+    origins = [added[word][1].value for word in order]
+    return Additions(order, origins, mixes[rows].astype(np.uint8), offsets[rows], directions)

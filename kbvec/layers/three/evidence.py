@@ -30,6 +30,8 @@ DEFINITION, DEFINED = 0.15, 0.3
 # How hard each sign of opposition pushes, beside 1 for an antonym edge.
 NEGATING_AFFIX, NEGATED_DEFINITION, INDIRECT = 0.5, 0.3, 0.3
 MOST_LINKS = 12
+# Without a bound, a term's synonyms and antonyms would make a link for every two of them.
+_MOST_INHERITED = 24
 
 
 class Evidence(NamedTuple):
@@ -45,7 +47,7 @@ class _Edges:
 
     def __init__(self, nodes: Nodes) -> None:
         knowledge = nodes.knowledge
-        self._size = len(nodes)
+        self._size, self._repeats = len(nodes), knowledge.repeats()
         self._senses = knowledge.column("head"), knowledge.column("tail")
         self._nodes, self._priors = nodes.of_sense, knowledge.column("prior")
         self._codes, self.relations = knowledge.labels("relation")
@@ -70,7 +72,12 @@ class _Edges:
         heads, tails = (senses[chosen] for senses in self._senses[:: -1 if backward else 1])
         common = self._priors[heads] ** HEAD_SENSE * self._priors[tails] ** TAIL_SENSE
         weights = factor[chosen] * self._weights[chosen] * common
-        return links(self._nodes[heads], self._nodes[tails], weights, self._size)
+        # What a second source repeats is no further evidence, but it counts if it weighs more.
+        first, repeated = (
+            links(self._nodes[heads], self._nodes[tails], weights * mask[chosen], self._size)
+            for mask in (~self._repeats, self._repeats)
+        )
+        return first.maximum(repeated) if repeated.nnz else first
 
 
 def _affix_opposites(nodes: Nodes) -> Links:
@@ -112,8 +119,9 @@ def gather_evidence(nodes: Nodes, forms: dict[str, Form], switched_off: set[str]
     # A word opposes the antonyms of the words like it, and the words like those.
     near = strongest(alike + edges.weighed(of(Kind.DERIVED)), MOST_LINKS)
     near = scaled(near, np.maximum(1, near.sum(axis=1)) ** -0.5)
-    once = near @ direct
-    indirect = without(strongest(once + once.T + once @ near.T, MOST_LINKS), alike)
+    once = near @ strongest(direct, _MOST_INHERITED)
+    twice = once @ strongest(near.T, _MOST_INHERITED)
+    indirect = without(strongest(once + once.T + twice, MOST_LINKS), alike)
     opposed = direct > NEGATED_DEFINITION
     pull = without(linked + defined, opposed)
     return Evidence(pull, without(linked, opposed), direct + INDIRECT * indirect)

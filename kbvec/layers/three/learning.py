@@ -1,5 +1,7 @@
 """Learn layer III's correction: fit the linked words, map the others, and add the missing."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kbvec.knowledge.graph import Graph
@@ -59,7 +61,6 @@ def learn_correction(
     evidence = gather_evidence(
         nodes, forms, set(graph.knowledge.default_relations) - set(relations)
     )
-    additions = make_additions(nodes, evidence, forms)
     vectors = _evened(base, layer2.blend.layer1)
     lemmas = _lemma_links(base, vectors, forms)
     inflected = np.unique(lemmas.indices)
@@ -71,4 +72,7 @@ def learn_correction(
     for block in blocks(len(base)):
         before = layer2.rows(block)
         vectors[block] = vectors[block] * np.sqrt(dots(before, before))[:, None] - before
-    return Correction(Vectors(base.vocabulary, vectors), additions, layer2.weights, relations)
+    shift = Vectors(base.vocabulary, vectors)
+    corrected = BlendedVectors(replace(layer2.blend, shift=shift), layer2.weights)
+    additions = make_additions(nodes, evidence, forms, corrected)
+    return Correction(shift, additions, layer2.weights, relations)

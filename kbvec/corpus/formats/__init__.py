@@ -1,0 +1,16 @@
+"""A module for each format of corpus. A file gets the first that recognizes it."""
+
+from collections.abc import Callable, Iterator
+
+from kbvec.corpus.formats import html, records, text, wikipedia
+from kbvec.corpus.formats.text import Task
+from kbvec.files.reading import Format, Reading
+
+FORMATS: list[Format[Callable[[Reading], Iterator[Task]]]] = [
+    wikipedia.FORMAT,
+    html.FORMAT,
+    records.JSON,
+    records.PARQUET,
+    records.TABLE,
+    text.FORMAT,
+]

@@ -1,0 +1,188 @@
+"""Text in one field of each record: JSON lines, a JSON list, Parquet, CSV or a workbook."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from kbvec.corpus.formats.text import MAX_BYTES, Task, batches, tokenize_texts
+from kbvec.errors import KbvecError
+from kbvec.files.compressed import BlockStream
+from kbvec.files.reading import MAX_TEXT_BYTES, Format, Reading
+from kbvec.files.tables import (
+    TABLE_SETTINGS,
+    choose_separator,
+    is_named_table,
+    is_workbook,
+    note_separator,
+    plain_name,
+    read_sheets,
+)
+
+Record = dict[str, Any]
+
+_SAMPLE_RECORDS = 200
+_TEXT_NAMES = ("text", "body", "content", "contents")
+_LONGEST_CELL = 1 << 26
+# A header's names are short. A longer first cell is already text.
+_MOST_WORDS_IN_A_NAME = 3
+
+
+def _tasks(reading: Reading, records: Iterable[Record]) -> Iterator[Task]:
+    records = iter(records)
+    sample = list(islice(records, _SAMPLE_RECORDS))
+    fields = _text_fields(reading, sample) if sample else []
+    texts = (_text(record.get(field)) for record in chain(sample, records) for field in fields)
+    for batch in batches(texts):
+        yield partial(tokenize_texts, batch)
+
+
+def _text(value: object) -> str:
+    """A string as it is. A list of sentences gives a line for each, and one of tokens a line."""
+    if not isinstance(value, list):
+        return value if isinstance(value, str) else ""
+    parts = list(map(_text, value))
+    return ("\n" if any(" " in part for part in parts) else " ").join(parts)
+
+
+def _text_fields(reading: Reading, sample: list[Record]) -> list[str]:
+    """The stated fields, or else the one named for text, or the only one that holds sentences."""
+    names = list(dict.fromkeys(name for record in sample for name in record))
+    by_key = {plain_name(name): name for name in reversed(names)}
+    if reading.file.columns is not None:
+        stated = [by_key.get(plain_name(name)) for name in reading.file.columns.split(",")]
+        fields = [name for name in stated if name is not None]
+        if len(fields) < len(stated):
+            raise KbvecError(
+                f"{reading} has no field {reading.file.columns!r}. It has {', '.join(names[:20])}."
+            )
+    else:
+        prose = [name for name in names if _is_prose([_text(each.get(name)) for each in sample])]
+        fields = [name for name in prose if plain_name(name) in _TEXT_NAMES] or prose
+        if len(fields) != 1:
+            raise KbvecError(
+                f"{reading}: cannot tell which of its fields holds the text: "
+                f"{', '.join((fields or names)[:20])}.",
+                reading.file.remedy("To name one or more", "columns", (fields or names)[0]),
+                reading.file.remedy("To read the file as it stands", "format", "text"),
+            )
+    reading.note(f"the text of {' and '.join(map(repr, fields))}")
+    return fields
+
+
+def _is_prose(texts: list[str]) -> bool:
+    filled = [text for text in texts if text]
+    return 2 * sum(bool(re.search(r"[^\W\d]\W? +\w", text)) for text in filled) > len(filled)
+
+
+def _lines(reading: Reading, limit: int = MAX_BYTES) -> io.TextIOWrapper:
+    stream = io.BufferedReader(BlockStream(reading.text_blocks(limit)), 1 << 20)
+    return io.TextIOWrapper(stream, "utf-8", newline="")
+
+
+def _flat(value: object, name: str = "") -> Record:
+    """Nested objects' fields as `outer.inner`. A value that is no object is the field `text`."""
+    if not isinstance(value, dict):
+        return {name or "text": value}
+    inner = (_flat(each, f"{name}.{key}" if name else key) for key, each in value.items())
+    return {key: each for record in inner for key, each in record.items()}
+
+
+def _is_json(reading: Reading) -> bool:
+    starts_so = re.match(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', reading.start)
+    return reading.suffix in (".jsonl", ".ndjson", ".json") or bool(starts_so)
+
+
+def _json_values(reading: Reading) -> Iterator[object]:
+    """One on each line, or those of a document that spans the file."""
+    is_document = re.match(rb"\s*(\{\s*\n|\[\s*[\n{])", reading.start) or (
+        reading.suffix == ".json" and reading.start.lstrip().startswith(b"[")
+    )
+    number = 0
+    try:
+        if is_document:
+            document = json.load(_lines(reading, MAX_TEXT_BYTES))
+            yield from document if isinstance(document, list) else [document]
+            return
+        for line in _lines(reading):
+            if line.strip():
+                yield json.loads(line)
+            number += 1
+    except (ValueError, RecursionError) as error:
+        raise KbvecError(
+            f"{reading}, line {number + getattr(error, 'lineno', 1):,} is not JSON, or is cut off.",
+            reading.file.remedy("To read the file as it stands", "format", "text"),
+        ) from error
+
+
+def _read_json(reading: Reading) -> Iterator[Task]:
+    return _tasks(reading, map(_flat, _json_values(reading)))
+
+
+def _read_parquet(reading: Reading) -> Iterator[Task]:
+    from kbvec.files.parquet import open_parquet
+
+    with open_parquet(reading, MAX_BYTES) as (_, parts):
+        yield from _tasks(reading, (_flat(row) for part in parts for row in part.to_pylist()))
+
+
+def _read_table(reading: Reading) -> Iterator[Task]:
+    if is_workbook(reading):
+        for table in read_sheets(reading):
+            yield from _tasks(reading, _named(row.cells for row in table.rows))
+    else:
+        yield from _tasks(reading, _named(_csv_rows(reading)))
+
+
+def _csv_rows(reading: Reading) -> Iterator[list[str]]:
+    lines = _lines(reading)
+    first = list(islice(lines, _SAMPLE_RECORDS))
+    # Prose is full of commas, so the first line tells the separator if it is a header.
+    is_header = bool(first) and all(map(_is_name, re.split(r"[\t;,|]", first[0])))
+    separator = choose_separator(reading, first[:1] if is_header else first)
+    if reading.suffix == ".tsv" or separator == " ":
+        separator = reading.file.separator_mark or "\t"
+    note_separator(reading, separator)
+    csv.field_size_limit(_LONGEST_CELL)
+    quote = None if separator == "\t" else '"'
+    rows = csv.reader(chain(first, lines), delimiter=separator, quotechar=quote, strict=True)
+    try:
+        yield from (row for row in rows if any(row))
+    except csv.Error as error:
+        raise KbvecError(
+            f"{reading}, line {rows.line_num:,}: a quotation mark is out of place ({error}).",
+            reading.file.remedy("To read the file as it stands", "format", "text"),
+        ) from error
+
+
+def _is_name(cell: str) -> bool:
+    return len(cell.split()) <= _MOST_WORDS_IN_A_NAME
+
+
+def _named(rows: Iterable[list[str]]) -> Iterator[Record]:
+    """Rows by their header's names, or without one by their columns' numbers.
+
+    Cells past the last name are the rest of an unquoted text.
+    """
+    rows = iter(rows)
+    first = next(rows, [])
+    has_header = all(map(_is_name, first))
+    names = first if has_header else [str(number + 1) for number in range(len(first))]
+    last = len(names) - 1
+    for row in rows if has_header else chain([first], rows):
+        yield dict(zip(names, [*row[:last], " ".join(row[last:])], strict=False))
+
+
+def _is_table(reading: Reading) -> bool:
+    return is_named_table(reading) or is_workbook(reading)
+
+
+JSON = Format("jsonl", "JSON", _is_json, _read_json, ("columns", "encoding"))
+PARQUET = Format(
+    "parquet", "Parquet", lambda reading: reading.suffix == ".parquet", _read_parquet, ("columns",)
+)
+TABLE = Format("table", "a table", _is_table, _read_table, TABLE_SETTINGS)

@@ -1,0 +1,16 @@
+"""A module for each format of knowledge base. A file gets the first that recognizes it."""
+
+from collections.abc import Callable
+
+from kbvec.files.reading import Format, Reading
+from kbvec.knowledge.base import KnowledgeBase
+from kbvec.knowledge.collecting import Context
+from kbvec.knowledge.formats import conceptnet, lexicon, lists, solr, table
+
+FORMATS: list[Format[Callable[[Reading, Context], KnowledgeBase]]] = [
+    conceptnet.FORMAT,
+    solr.FORMAT,
+    lists.FORMAT,
+    lexicon.FORMAT,
+    table.FORMAT,
+]

@@ -1,0 +1,101 @@
+"""Tables and workbooks: edges, concepts or lists of terms, with a header or without."""
+
+from dataclasses import replace
+from itertools import dropwhile
+
+from kbvec.errors import KbvecError, Remedy
+from kbvec.files.reading import Format, Reading
+from kbvec.files.tables import TABLE_SETTINGS, Row, Table, read_tables
+from kbvec.knowledge.base import KnowledgeBase
+from kbvec.knowledge.collecting import Context, Edges
+from kbvec.knowledge.formats import signs
+from kbvec.knowledge.formats.table.headerless import headerless_layout
+from kbvec.knowledge.formats.table.headers import header_layout, is_header
+from kbvec.knowledge.formats.table.layouts import Layout
+from kbvec.knowledge.formats.table.rows import collect_edges
+from kbvec.knowledge.names import RelationNames
+
+
+def read(reading: Reading, context: Context) -> KnowledgeBase:
+    return read_rows(read_tables(reading), context)
+
+
+def read_rows(tables: list[Table], context: Context) -> KnowledgeBase:
+    """The edges of a file's tables. Beside sheets with a header, one without holds notes."""
+    edges = Edges(tables[0].reading)
+    split = [_below_header(table, context.names) for table in tables]
+    has_headers = any(header for header, _ in split)
+    for table, (header, body) in zip(tables, split, strict=True):
+        if has_headers and not header and not signs.named_relations(table.sheet):
+            edges.reading.notices.append(
+                f"{table}: skipped, since other sheets have a header and it has none."
+            )
+        elif body.rows:
+            _read_table(table, header, body, context.names, edges)
+    return edges.build(context, underscores_are_spaces=tables[0].separator == " ")
+
+
+def _below_header(table: Table, names: RelationNames) -> tuple[Row | None, Table]:
+    header, body = table.below_header(lambda row: is_header(row, table, names))
+    if (header and header.number) or table.separator == " ":
+        return header, body
+    return header, replace(body, rows=list(dropwhile(lambda row: len(row.filled) < 2, body.rows)))
+
+
+def _read_table(
+    table: Table, header: Row | None, body: Table, names: RelationNames, edges: Edges
+) -> None:
+    first = header.number if header and header.number else body.rows[0].number
+    titles = [row for row in table.rows[:100] if row.number < first]
+    table.skip(titles, "as a title")
+    layout = header_layout(body, header, names) if header else headerless_layout(body, names)
+    said = bool(header) and not layout.names_no_relation
+    if table.reading.file.columns is None and layout.relation is None:
+        own = [] if table.sheet else signs.file_labels(table.reading)[:1]
+        title = " ".join(cell for row in titles for cell in row.cells)
+        named = signs.named_relations(title, table.sheet, *own, table.reading.name.stem)
+        if said:
+            _check_header_agrees(body, layout, named, names)
+        else:
+            _settle_relation(body, layout, named)
+    columns = ",".join(layout.names()) + (",…" if layout.overflows and not header else "")
+    where = "no header, so " if header is None else ""
+    table.note(f"{where}columns {columns}", assumed=not said and layout.relation is None)
+    collect_edges(body, layout, names, edges)
+
+
+def _remedies(table: Table, layout: Layout, *relations: str) -> list[Remedy]:
+    """The columns to state for each of these relations."""
+    return [
+        table.reading.file.remedy(
+            f"For the relation {relation}",
+            "columns",
+            ",".join(replace(layout, lists=dict.fromkeys(layout.lists, relation)).names()),
+        )
+        for relation in dict.fromkeys(relations)
+    ]
+
+
+def _check_header_agrees(
+    table: Table, layout: Layout, named: set[str], names: RelationNames
+) -> None:
+    meanings = names.require(list(layout.lists.values()), str(table))
+    if named == {"antonym"} and {meaning.relation for meaning in meanings} == {"synonym"}:
+        raise KbvecError(
+            f"{table}: its name or title speaks of antonyms, but its header makes them synonyms.",
+            *_remedies(table, layout, "antonym", "synonym"),
+        )
+
+
+def _settle_relation(table: Table, layout: Layout, named: set[str]) -> None:
+    """Pairs that are labelled as antonyms are that. Any other doubt is the user's to settle."""
+    if named == {"antonym"} and layout.names_no_relation and not layout.overflows:
+        layout.lists = dict.fromkeys(layout.lists, "antonym")
+        return
+    first, second = layout.term_columns[0], layout.term_columns[-1]
+    pairs = ([row.cell(first), row.cell(second).partition(",")[0]] for row in table.rows)
+    remedies = _remedies(table, layout, *(sorted(named - {"synonym"}) or ["antonym"]), "synonym")
+    signs.check_synonyms(str(table), named, pairs, *remedies)
+
+
+FORMAT = Format("table", "a table", lambda reading: True, read, (*TABLE_SETTINGS, "missing"))
