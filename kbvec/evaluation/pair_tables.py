@@ -25,7 +25,7 @@ def pairs_in(table: Table) -> list[Pair]:
     """The rated pairs, in order and as they are typed."""
     header, rows = _header_and_rows(table)
     first, second, rating = _columns(table, header, rows)
-    check_unconverted(table, rows, [first, second])
+    check_unconverted(table, (row.cell(column) for row in rows for column in (first, second)))
     ratings = read_numbers(table, rows, rating, "rating")
     pairs = []
     for row, value in zip(rows, ratings, strict=True):

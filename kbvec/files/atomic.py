@@ -16,7 +16,7 @@ OVERWRITE = Remedy("To replace it", "overwrite", True)
 def check_free(path: Path, *, overwrite: bool) -> None:
     """Refuse a folder, a device, a place that cannot be written, and a file unless `overwrite`."""
     with writing(path):
-        if path.exists() and not path.is_file():
+        if exists(path) and not path.is_file():
             kind = "a folder" if path.is_dir() else "a pipe or a device"
             raise KbvecError(f"{path} is {kind}. Name a file to write.")
         if path.exists() and not overwrite:
@@ -26,11 +26,18 @@ def check_free(path: Path, *, overwrite: bool) -> None:
 
 def check_writable(path: Path, folder: Path) -> None:
     """Refuse `path` unless `folder`, where it goes, can be written or made."""
-    folder = next(place for place in (folder, *folder.parents) if place.exists())
+    folder = next(place for place in (folder, *folder.parents) if exists(place))
     if not folder.is_dir():
         raise KbvecError(f"Cannot write {path}: {folder} is not a folder.")
     if not os.access(folder, os.W_OK | os.X_OK):
         raise KbvecError(f"Cannot write {path}: {folder} is read-only. Choose another folder.")
+
+
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists` since Python 3.14, a name that can never exist is an `OSError`."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return bool(path.stat())
+    return False
 
 
 def real_path(path: Path) -> Path:

@@ -39,19 +39,21 @@ def read_numbers(table: Table, rows: list[Row], column: int, meaning: str) -> li
     return [values[cell] for cell in cells]
 
 
-def check_unconverted(table: Table, rows: list[Row], columns: Iterable[int]) -> None:
-    """Refuse a word in these columns that a spreadsheet has turned into a date or a number."""
-    for column in columns:
-        cells = [row.cell(column) for row in rows]
-        for cell in dict.fromkeys(cells):
-            if cell in table.converted or _CONVERTED.fullmatch(cell):
-                place = table.place(rows[cells.index(cell)])
-                if cell in table.converted:
-                    place = f"{table}, cell {table.converted[cell]}"
-                raise KbvecError(
-                    f"{place}: {cell} is a date or a rounded number, which a spreadsheet makes of "
-                    "words such as SEPT2. Format the column as text, and type the word again."
-                )
+def check_unconverted(table: Table, words: Iterable[str]) -> None:
+    """Refuse a word of `table` that a spreadsheet has turned into a date or a number."""
+    converted = {
+        word for word in set(words) if word in table.converted or _CONVERTED.fullmatch(word)
+    }
+    if not converted:
+        return
+    row, word = next((row, cell) for row in table.rows for cell in row.cells if cell in converted)
+    place = (
+        f"{table}, cell {table.converted[word]}" if word in table.converted else table.place(row)
+    )
+    raise KbvecError(
+        f"{place}: {word} is a date or a rounded number, which a spreadsheet makes of words such "
+        "as SEPT2. Format the column as text, and type the word again."
+    )
 
 
 def case_changes(firsts: list[str], seconds: list[str]) -> dict[str, str]:

@@ -56,6 +56,10 @@ class Table:
     def __str__(self) -> str:
         return f"{self.reading}, sheet {self.sheet!r}" if self.sheet else str(self.reading)
 
+    def column(self, column: int) -> list[str]:
+        """Each row's cell."""
+        return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
+
     def place(self, row: Row) -> str:
         """Where `row` is, to start a message with."""
         if not row.number:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from kbvec.errors import KbvecError
 from kbvec.files import downloads
+from kbvec.files.atomic import exists
 from kbvec.files.reading import Format
 from kbvec.jobs.inputs import as_uploaded, keep
 from kbvec.jobs.job import Job, State
@@ -32,8 +33,8 @@ def _typed(text: str) -> str:
     text = text.strip().strip("\"'")
     try:
         path = Path(text).expanduser()
-        return str(path.absolute()) if path.exists() or text.startswith("-") else text
-    except (OSError, RuntimeError) as error:
+        return str(path.absolute()) if exists(path) or text.startswith("-") else text
+    except (OSError, RuntimeError, ValueError) as error:
         raise KbvecError(f"That is not a path on this computer: {error}") from error
 
 

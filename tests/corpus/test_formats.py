@@ -23,6 +23,7 @@ SAVES = {
     "a.csv": RECORDS.to_csv,
     "windows.csv": lambda path: RECORDS.to_csv(path, sep=";", encoding="cp1252"),
     "bare.csv": lambda path: RECORDS[["id", "text"]].to_csv(path, header=False),
+    "titled.csv": lambda path: saved(path, "sep=,\nOur texts, 2024\n\n" + RECORDS.to_csv()),
     "a.tsv": lambda path: RECORDS.to_csv(path, sep="\t"),
     "a.xlsx": RECORDS.to_excel,
     "a.parquet": RECORDS.to_parquet,

@@ -251,6 +251,8 @@ TABLES = {
     "german.csv": lambda path: NAMED.to_csv(path, sep=";", decimal=",", encoding="cp1252"),
     "excel.txt": lambda path: NAMED.to_csv(path, sep="\t", encoding="utf-16", quoting=3),
     "r.csv": lambda path: FRAME.add_prefix("V").to_csv(path, index_label=False, quoting=2),
+    "reversed.csv": lambda path: NAMED[NAMED.columns[::-1]].to_csv(path, index=False),
+    "spaced.csv": lambda path: path.write_text(NAMED.to_csv().replace("\n", "\n \n"), "utf-8"),
     "lists.csv": LISTS.to_csv,
     "pandas.parquet": FRAME.rename(columns=str).to_parquet,
     "lists.parquet": LISTS.to_parquet,

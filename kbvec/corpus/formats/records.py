@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
+from statistics import mode
 from typing import Any
 
 from kbvec.corpus.formats.text import MAX_BYTES, Task, batches, tokenize_texts
@@ -15,6 +16,7 @@ from kbvec.files.compressed import BlockStream
 from kbvec.files.reading import MAX_TEXT_BYTES, Format, Reading
 from kbvec.files.tables import (
     TABLE_SETTINGS,
+    TITLE_ROWS,
     choose_separator,
     is_named_table,
     is_workbook,
@@ -27,6 +29,7 @@ Record = dict[str, Any]
 
 _SAMPLE_RECORDS = 200
 _TEXT_NAMES = ("text", "body", "content", "contents")
+_QUOTED = re.compile(r'"[^"]*"')
 _LONGEST_CELL = 1 << 26
 # A header's names are short. A longer first cell is already text.
 _MOST_WORDS_IN_A_NAME = 3
@@ -62,7 +65,7 @@ def _text_fields(reading: Reading, sample: list[Record]) -> list[str]:
             )
     else:
         prose = [name for name in names if _is_prose([_text(each.get(name)) for each in sample])]
-        fields = [name for name in prose if plain_name(name) in _TEXT_NAMES] or prose
+        fields = [name for name in names if plain_name(name) in _TEXT_NAMES] or prose
         if len(fields) != 1:
             raise KbvecError(
                 f"{reading}: cannot tell which of its fields holds the text: "
@@ -76,7 +79,7 @@ def _text_fields(reading: Reading, sample: list[Record]) -> list[str]:
 
 def _is_prose(texts: list[str]) -> bool:
     filled = [text for text in texts if text]
-    return 2 * sum(bool(re.search(r"[^\W\d]\W? +\w", text)) for text in filled) > len(filled)
+    return 2 * sum(bool(re.search(r"[^\W\d]\W?\s+\w", text)) for text in filled) > len(filled)
 
 
 def _lines(reading: Reading, limit: int = MAX_BYTES) -> io.TextIOWrapper:
@@ -133,18 +136,18 @@ def _read_parquet(reading: Reading) -> Iterator[Task]:
 def _read_table(reading: Reading) -> Iterator[Task]:
     if is_workbook(reading):
         for table in read_sheets(reading):
-            yield from _tasks(reading, _named(row.cells for row in table.rows))
+            yield from _tasks(reading, _named(reading, (row.cells for row in table.rows)))
     else:
-        yield from _tasks(reading, _named(_csv_rows(reading)))
+        yield from _tasks(reading, _named(reading, _csv_rows(reading)))
 
 
 def _csv_rows(reading: Reading) -> Iterator[list[str]]:
     lines = _lines(reading)
     first = list(islice(lines, _SAMPLE_RECORDS))
-    # Prose is full of commas, so the first line tells the separator if it is a header.
-    is_header = bool(first) and all(map(_is_name, re.split(r"[\t;,|]", first[0])))
-    separator = choose_separator(reading, first[:1] if is_header else first)
-    if reading.suffix == ".tsv" or separator == " ":
+    # Prose is full of commas, so a header tells the separator better than the rows do.
+    headers = [line for line in first if _names_text(reading, re.split(r"[\t;,|]", line))]
+    separator = choose_separator(reading, headers[:1] or [_QUOTED.sub("x", line) for line in first])
+    if separator == " " or (reading.suffix == ".tsv" and not headers):
         separator = reading.file.separator_mark or "\t"
     note_separator(reading, separator)
     csv.field_size_limit(_LONGEST_CELL)
@@ -159,22 +162,36 @@ def _csv_rows(reading: Reading) -> Iterator[list[str]]:
         ) from error
 
 
+def _names_text(reading: Reading, cells: list[str]) -> bool:
+    """Whether these are the names of columns, with the text's among them."""
+    stated = (reading.file.columns or "").split(",")
+    wanted = {*_TEXT_NAMES, *map(plain_name, stated)} - {""}
+    return all(map(_is_name, cells)) and bool(wanted & set(map(plain_name, cells)))
+
+
 def _is_name(cell: str) -> bool:
     return len(cell.split()) <= _MOST_WORDS_IN_A_NAME
 
 
-def _named(rows: Iterable[list[str]]) -> Iterator[Record]:
+def _named(reading: Reading, rows: Iterable[list[str]]) -> Iterator[Record]:
     """Rows by their header's names, or without one by their columns' numbers.
 
-    Cells past the last name are the rest of an unquoted text.
+    Titles above the header are passed over. Cells past its last name go on with an unquoted text.
     """
     rows = iter(rows)
-    first = next(rows, [])
-    has_header = all(map(_is_name, first))
-    names = first if has_header else [str(number + 1) for number in range(len(first))]
+    first = list(islice(rows, TITLE_ROWS))
+    if not first:
+        return
+    header = next((at for at, row in enumerate(first) if _names_text(reading, row)), None)
+    if header is None:
+        width = mode(map(len, first))
+        start = next(at for at, row in enumerate(first) if len(row) == width)
+        header = start if all(map(_is_name, first[start])) else None
+    names = [str(column + 1) for column in range(width)] if header is None else first[header]
     last = len(names) - 1
-    for row in rows if has_header else chain([first], rows):
-        yield dict(zip(names, [*row[:last], " ".join(row[last:])], strict=False))
+    for row in chain(first[0 if header is None else header + 1 :], rows):
+        if row != names:
+            yield dict(zip(names, [*row[:last], " ".join(row[last:])], strict=False))
 
 
 def _is_table(reading: Reading) -> bool:

@@ -1,6 +1,8 @@
 """Lists as people type them: a keyword, a colon or dash, and synonyms (`big: large, huge`)."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from kbvec.files.reading import Format, Reading
 from kbvec.files.tables import Table, is_workbook, tidy_rows
@@ -18,16 +20,16 @@ def _cells(line: str) -> list[str]:
     return [line] if re.search(r'[,;|\t"]', cells[0].strip()) else cells
 
 
-def _content(reading: Reading) -> list[tuple[int, str]]:
+def _content(reading: Reading) -> Iterator[tuple[int, str]]:
     lines = enumerate(reading.lines, 1)
-    return [(number, line) for number, line in lines if line.strip() and not line.startswith("#")]
+    return ((number, line) for number, line in lines if line.strip() and not line.startswith("#"))
 
 
 def recognizes(reading: Reading) -> bool:
     """Most lines have such a mark, and what stands before it is no prefix that they share."""
     if is_workbook(reading) or reading.file.separator:
         return False
-    rows = [_cells(line) for _, line in _content(reading)[:_SAMPLE_LINES]]
+    rows = [_cells(line) for _, line in islice(_content(reading), _SAMPLE_LINES)]
     marked = [cells for cells in rows if len(cells) == 2]
     spaced = sum(cells[1][:1].isspace() for cells in marked)
     distinct = len({cells[0] for cells in marked})

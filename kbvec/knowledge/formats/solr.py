@@ -1,6 +1,8 @@
 """Solr and Elasticsearch synonym files: `a, b, c` for equivalents and `a, b => c` for one way."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from kbvec.errors import KbvecError
 from kbvec.files.reading import Format, Reading
@@ -17,30 +19,29 @@ _BOOST = re.compile(r"\|\d*\.?\d+$")
 _SAMPLE_RULES = 200
 
 
-def _rules(reading: Reading) -> list[tuple[int, str]]:
+def _rules(reading: Reading) -> Iterator[tuple[int, str]]:
     lines = enumerate(map(str.strip, reading.lines), 1)
-    return [(number, line) for number, line in lines if line and not line.startswith("#")]
+    return ((number, line) for number, line in lines if line and not line.startswith("#"))
 
 
 def recognizes(reading: Reading) -> bool:
     """A file with `=>` or escapes, or one named for synonyms that shows no sign of a table."""
     if is_workbook(reading) or reading.file.stated.keys() - {"encoding"}:
         return False
-    rules = _rules(reading)
-    marked = sum("=>" in rule or "\\," in rule for _, rule in rules)
+    sample = list(islice(_rules(reading), _SAMPLE_RULES))
     if is_named_table(reading):  # There, a stray mark may be part of a cell.
-        return marked > len(rules) / 10 and not _is_table(reading, rules)
-    if marked:
+        marked = sum("=>" in rule for _, rule in sample)
+        return marked > len(sample) / 10 and not _is_table(reading, sample)
+    if any("=>" in rule or "\\," in rule for _, rule in _rules(reading)):
         return True
-    sample = rules[:_SAMPLE_RULES]
     listed = sum("," in rule and not re.search(r"[\t;]|: ", rule) for _, rule in sample)
     named = re.search("syn|solr", reading.name.stem, re.IGNORECASE)
-    return bool(named) and 2 * listed > len(sample) and not _is_table(reading, rules)
+    return bool(named) and 2 * listed > len(sample) and not _is_table(reading, sample)
 
 
 def _is_table(reading: Reading, rules: list[tuple[int, str]]) -> bool:
     """Whether there are relations' names, ids or weights. Other headers are valid rules too."""
-    rows = tidy_rows((number, re.split("[,;\t]", rule)) for number, rule in rules[:_SAMPLE_RULES])
+    rows = tidy_rows((number, re.split("[,;\t]", rule)) for number, rule in rules)
     naming = [any(is_technical(c) or c.lower() == "relation" for c in row.cells) for row in rows]
     return any(naming[:1]) or 5 * sum(naming) > len(rows) or has_data_columns(Table(reading, rows))
 

@@ -60,12 +60,13 @@ def _stated_names(reading: Reading, names: list[str] | None, width: int) -> list
 
 
 def _dimensions(names: list[str] | None, numbers: list[int]) -> list[int]:
-    """Less ids and counts. If most are named alike, as `d0, d1`, less all that are not."""
+    """Less ids and counts. If most are named alike, as `d0, d1`, just those, by their names."""
     if not names:
         return numbers
     numbers = [c for c in numbers if not _NOT_DIMENSIONS.fullmatch(plain_name(names[c]))]
     shapes = [re.sub(r"\d+", "0", names[column]) for column in numbers]
     for shape, count in Counter(shapes).most_common(1):
         if count > 1:
-            return [column for column, own in zip(numbers, shapes, strict=True) if own == shape]
+            alike = [column for column, own in zip(numbers, shapes, strict=True) if own == shape]
+            return sorted(alike, key=lambda column: (len(names[column]), names[column]))
     return numbers

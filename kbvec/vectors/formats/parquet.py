@@ -43,10 +43,10 @@ def as_batch(reading: Reading, arrays: list[pa.Array], columns: Columns) -> Batc
         )
     if columns.word is None:
         return Batch(None, matrix)
-    words = arrays[columns.word]
-    if words.null_count:
+    words = arrays[columns.word].cast(pa.string()).cast(pa.binary()).to_pylist()
+    if not any(words) or None in words:
         raise KbvecError(f"{reading}: a row has no word. Fill it in, or delete the row.")
-    return Batch(words.cast(pa.string()).cast(pa.binary()).to_pylist(), matrix)
+    return Batch(words, matrix)
 
 
 FORMAT = Format(

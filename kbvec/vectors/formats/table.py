@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -83,7 +84,9 @@ def read(reading: Reading) -> Iterator[Batch]:
     places = list(map(str, range(len(kinds))))
     options = (
         arrow_csv.ReadOptions(column_names=places, block_size=1 << 24),
-        arrow_csv.ParseOptions(delimiter=separator, quote_char=quoted and '"'),
+        arrow_csv.ParseOptions(
+            delimiter=separator, quote_char=quoted and '"', invalid_row_handler=_skip_blank
+        ),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(places, pa.string()), check_utf8=False),
     )
     try:
@@ -96,6 +99,10 @@ def read(reading: Reading) -> Iterator[Batch]:
             f"{reading}: a row is cut off, has another length than the first, or has no number "
             f"where one belongs ({str(error)[:160]}). Mend or delete it."
         ) from error
+
+
+def _skip_blank(row: Any) -> str:
+    return "error" if row.text.strip() else "skip"
 
 
 def _head(

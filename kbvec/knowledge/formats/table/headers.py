@@ -148,7 +148,7 @@ def _complete_concepts(
         if named:
             layout.term = named[0]
             unread.remove(layout.term)
-        elif len(layout.lists) > 1:
+        elif len(layout.lists) > 1 and not titles[min(layout.lists)].lower().endswith("s"):
             layout.term = min(layout.lists)
             del layout.lists[layout.term]
     if layout.term is not None and layout.id is None:

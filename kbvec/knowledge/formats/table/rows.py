@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import check_unconverted, read_numbers
+from kbvec.files.cells import read_numbers
 from kbvec.files.tables import Row, Table, plain_name
 from kbvec.knowledge.collecting import Edges
 from kbvec.knowledge.formats.table import terms as cells
@@ -18,13 +18,10 @@ _SYNONYM = Meaning("synonym")
 
 def collect_edges(table: Table, layout: Layout, names: RelationNames, edges: Edges) -> None:
     """Link each row's term to those that it lists, and make each concept's terms synonyms."""
-    rows = table.rows
     _check_widths(table, layout)
-    widest = max(len(row.cells) for row in rows) if layout.overflows else 0
-    check_unconverted(table, rows, [*layout.term_columns, *range(layout.width, widest)])
     terms = _terms(table, layout)
     lists = _lists(table, layout, terms)
-    cells.check_no_relations(table, terms, list(lists.values()))
+    cells.check_terms(table, terms, lists.values())
     weights = _weights(table, layout)
     meanings = names.require(list(layout.lists.values()), str(table))
     synonyms = [lists[c] for c, m in zip(layout.lists, meanings, strict=True) if m == _SYNONYM]
@@ -34,8 +31,8 @@ def collect_edges(table: Table, layout: Layout, names: RelationNames, edges: Edg
             _link(table, layout, column, concepts, lists[column], weights, edges)
     _group(table, layout, concepts, weights, edges)
     if layout.id is None:
-        listing = (any(each[at] for each in lists.values()) for at in range(len(rows)))
-        lone = [row for row, listed in zip(rows, listing, strict=True) if not listed]
+        listing = map(any, zip(*lists.values(), strict=True))
+        lone = [row for row, lists_any in zip(table.rows, listing, strict=True) if not lists_any]
         table.skip(lone, "for want of a second term")
 
 
@@ -54,7 +51,7 @@ def _check_widths(table: Table, layout: Layout) -> None:
 def _terms(table: Table, layout: Layout) -> list[str]:
     if layout.term is None:
         return [""] * len(table.rows)
-    return cells.without_placeholders(table, [row.cell(layout.term) for row in table.rows])
+    return cells.without_placeholders(table, table.column(layout.term))
 
 
 def _lists(table: Table, layout: Layout, terms: list[str]) -> dict[int, list[list[str]]]:
@@ -66,11 +63,12 @@ def _lists(table: Table, layout: Layout, terms: list[str]) -> dict[int, list[lis
             lists[column] = [row.cells[column:end] for row in table.rows]
             continue
         plural = plain_name(name.replace("(s)", "s")).endswith("s")
-        if layout.overflows and column == layout.width - 1:
+        if column == layout.width - 1 and any(len(r.cells) > layout.width for r in table.rows):
             lists[column] = _overflowing(table, column, plural, terms)
         else:
-            own = [row.cell(column) for row in table.rows]
-            lists[column] = cells.listed_terms(table, own, commas=plural, terms=terms)
+            lists[column] = cells.listed_terms(
+                table, table.column(column), commas=plural, terms=terms
+            )
     return lists
 
 
@@ -151,17 +149,22 @@ def _link(
     edges: Edges,
 ) -> None:
     """An edge from each row's first term to each term that `column` lists."""
-    found = []
-    for row, concept, tails, weight in zip(table.rows, concepts, lists, weights, strict=True):
-        relation = layout.lists[column] if layout.relation is None else row.cell(layout.relation)
-        if tails and not relation:
-            raise _missing(table, row, "relation")
-        if concept:
-            found += [(concept[0], tail, relation, weight) for tail in tails]
-        elif tails and not row.cell(layout.term or 0):
-            raise _missing(table, row, "term")
-    if found:
-        edges.extend(*zip(*found, strict=True))
+    relations = [layout.lists[column]] * len(lists)
+    if layout.relation is not None:
+        relations = table.column(layout.relation)
+    rows = [at for at, tails in enumerate(lists) if tails]
+    for at in (at for at in rows if not (relations[at] and concepts[at])):
+        if not relations[at]:
+            raise _missing(table, table.rows[at], "relation")
+        if not table.rows[at].cell(layout.term or 0):
+            raise _missing(table, table.rows[at], "term")
+    each = [at for at in rows if concepts[at] for _ in lists[at]]
+    edges.extend(
+        [concepts[at][0] for at in each],
+        [tail for at in rows if concepts[at] for tail in lists[at]],
+        [relations[at] for at in each],
+        [weights[at] for at in each],
+    )
 
 
 def _group(
@@ -172,12 +175,15 @@ def _group(
     edges: Edges,
 ) -> None:
     """Rows with one id are one concept, which weighs as the lightest of them."""
-    by_id = layout.id is not None and not layout.is_edges
     groups: dict[str | int, list[int]] = defaultdict(list)
-    for at, (row, concept) in enumerate(zip(table.rows, concepts, strict=True)):
-        if by_id or len(concept) > 1:
-            key = row.cell(layout.id or 0) if by_id else ""
+    if layout.id is not None and not layout.is_edges:
+        for at, key in enumerate(table.column(layout.id)):
             groups[key or at].append(at)
+    else:
+        groups = {at: [at] for at, concept in enumerate(concepts) if len(concept) > 2}
+        pairs = [at for at, concept in enumerate(concepts) if len(concept) == 2]
+        heads, tails = ([concepts[at][end] for at in pairs] for end in (0, 1))
+        edges.extend(heads, tails, ["synonym"] * len(pairs), [weights[at] for at in pairs])
     for members in groups.values():
         kept = [at for at in members if weights[at] != 0 or len(members) == 1]
         weight = min((each for at in kept if (each := weights[at]) is not None), default=None)

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import chain
 
 from kbvec.errors import KbvecError
+from kbvec.files.cells import check_unconverted
 from kbvec.files.tables import Table
 from kbvec.knowledge.names import is_technical
 
@@ -36,14 +38,13 @@ def listed_terms(
 ) -> list[list[str]]:
     """Each cell's terms. `commas` says that they list terms; if not, the rows' `terms` decide."""
     cells = without_placeholders(table, cells)
-    _check_no_filler(table, cells)
-    text = "\0".join(cells)
-    if not commas and _LIST_COMMA.search(text) and not _commas_are_in_terms(table, cells, terms):
+    _check_no_filler(table, cells, terms)
+    marked = {cell for cell in set(cells) if _LIST_MARK.search(cell) or _LIST_COMMA.search(cell)}
+    has_commas = any(map(_LIST_COMMA.search, marked))
+    if has_commas and not commas and not _commas_are_in_terms(table, cells, terms):
         table.reading.note("a cell with commas as a list", assumed=True)
         commas = True
-    if not _LIST_MARK.search(text) and not (commas and "," in text):
-        return [[cell] if cell else [] for cell in cells]
-    return [split_list(cell, commas=commas) for cell in cells]
+    return [split_list(c, commas=commas) if c in marked else [c] if c else [] for c in cells]
 
 
 def split_list(cell: str, *, commas: bool) -> list[str]:
@@ -67,12 +68,14 @@ def _commas_are_in_terms(table: Table, cells: list[str], terms: list[str]) -> bo
     )
 
 
-def _check_no_filler(table: Table, cells: list[str]) -> None:
+def _check_no_filler(table: Table, cells: list[str], terms: list[str]) -> None:
     """Refuse a word such as `none` among a column's commonest cells, unless gaps are stated."""
     file = table.reading.file
     counts = Counter(map(str.lower, filter(None, cells)))
-    often = max(2, max(counts.values(), default=0) / 2)
-    fillers = sorted(word for word in _FILLERS if counts[word] >= often)
+    most = max(counts.values(), default=0)
+    often = [word for word in _FILLERS if counts[word] >= max(2, most / 2, len(cells) / 1000)]
+    # A word with a row of its own is a term, unless nothing is as common.
+    fillers = sorted(word for word in often if counts[word] == most or word not in terms)
     if fillers and file.missing is None:
         raise KbvecError(
             f"{table}: {fillers[0]!r} fills {counts[fillers[0]]:,} cells of a column. It may be a "
@@ -82,9 +85,10 @@ def _check_no_filler(table: Table, cells: list[str]) -> None:
         )
 
 
-def check_no_relations(table: Table, terms: list[str], lists: list[list[list[str]]]) -> None:
-    """Refuse rows on which a relation's name, such as `antonym`, stands where a term belongs."""
+def check_terms(table: Table, terms: list[str], lists: Iterable[list[list[str]]]) -> None:
+    """Refuse a date, or a relation's name such as `antonym`, where a term belongs."""
     counts = Counter(chain(terms, *(chain.from_iterable(column) for column in lists)))
+    check_unconverted(table, counts)
     naming = {term: count for term, count in counts.most_common(100) if is_technical(term)}
     if table.reading.file.columns is None and 10 * sum(naming.values()) > len(terms):
         raise KbvecError(
