@@ -5,7 +5,7 @@ Each name loads its module on first use, so `import kbvec` is instant.
 
 from kbvec.lazy import exports
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _NAMES = {
     "errors": "KbvecError",

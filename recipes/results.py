@@ -31,7 +31,8 @@ def wide(table: pd.DataFrame, rows: list[str], columns: str = "benchmark") -> pd
     """One line for each value of `rows`; a cell has a score, its interval and any missing items."""
 
     def cell(row: Any) -> str:
-        text = f"{cell_text(row.score)} ({row.low:.2f}–{row.high:.2f})" if row.covered else "–"
+        scored = f"{cell_text(row.score)} ({row.low:.2f}–{row.high:.2f})"
+        text = "–" if pd.isna(row.score) or not row.covered else scored
         covered = getattr(row, "common", row.covered)
         return text + (f", {covered:,}/{row.total:,}" if covered < row.total else "")
 

@@ -1,8 +1,10 @@
 import json
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import kbvec
 from benchmarks.serving import kbvec_app, server, settle
 from tests.browser.test_app import click, downloaded, go_to, open_tab, query
 from tests.explore.small_models import MARKUP, full_model
@@ -85,3 +87,28 @@ def test_a_shared_server_has_no_build_page_even_as_its_first_visit(visit, tmp_pa
             assert not page.get_by_test_id("stTopNavLink").filter(has_text="Build").count()
             assert not page.locator("input[type=file]").count()
         expect(page.get_by_text("A shared server builds nothing")).to_be_visible()
+
+
+def test_a_file_is_read_as_the_visitor_states(visit, private, inputs, tmp_path):
+    np.save(tmp_path / "rows.npy", np.eye(len(WORDS)))
+    (tmp_path / "words.txt").write_text("\n".join(WORDS))
+    (tmp_path / "antonyms.csv").write_text("waa,wab,wac\nwad,wae\n")
+    page = visit(f"{private}/build?start=vectors&wordnet=false")
+    upload(page, "vectors", tmp_path / "rows.npy")
+    expect(page.get_by_text("has only numbers")).to_be_visible()
+    click(page, page.get_by_text("How to read rows.npy", exact=True))
+    words = page.locator("[class*=st-key-vectors-words] input[type=file]")
+    words.set_input_files(tmp_path / "words.txt")
+    expect(page.get_by_text("Read rows.npy as a NumPy array")).to_be_visible()
+
+    upload(page, "thesauri", tmp_path / "antonyms.csv")
+    expect(page.get_by_role("button", name="Start")).to_be_disabled()
+    page.get_by_role("button", name="For the relation antonym").dblclick()
+    expect(page.get_by_text("6 edges (6 antonym)")).to_be_visible()
+    go_to(page, "Results")
+    page.go_back()
+    expect(page.get_by_text("6 edges (6 antonym)")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("rows-kb is ready")).to_be_visible(timeout=300_000)
+    assert kbvec.load(tmp_path / "models/rows-kb").graph.knowledge.relations == {"antonym": 6}
