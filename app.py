@@ -1,5 +1,5 @@
 """kbvec's app. Start it with `streamlit run app.py` or `kbvec app`."""
 
-from kbvec.ui.shell import run
+from kbvec.ui.common.shell import run
 
 run()

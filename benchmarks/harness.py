@@ -93,7 +93,7 @@ def quality(path: Path, pairs: list[Path]) -> list[str]:
     """The mean Spearman score on `pairs`, and the accuracy on Google's analogies, as cells."""
     import numpy as np
 
-    from kbvec.evaluation.reading import read_pairs
+    from kbvec.evaluation.benchmarks.reading import read_pairs
     from kbvec.evaluation.scoring import evaluate
     from kbvec.files.gensim_data import gensim_folder
     from kbvec.vectors.algebra import unit

@@ -15,10 +15,11 @@ from numba import njit, types
 
 from benchmarks import harness
 from kbvec.corpus import Corpus, prepare_corpus
-from kbvec.corpus.intrinsics import intrinsic
-from kbvec.training import sampling, skipgram
+from kbvec.parallel import sampling
+from kbvec.parallel.intrinsics import intrinsic
+from kbvec.parallel.lanes import LANES, Row, Total, aligned_zeros, each_vector, padded, rows_at
+from kbvec.training import skipgram
 from kbvec.training import skipgram_kernels as kernels
-from kbvec.training.lanes import LANES, Row, Total, aligned_zeros, each_vector, padded, rows_at
 
 WINDOW, NEGATIVE, SAMPLE = 5, 5, 1e-3
 CHAINS, ROUNDS = 12, 1_000_000

@@ -3,23 +3,24 @@
 import streamlit as st
 
 from kbvec.jobs.job import Job, State
-from kbvec.ui import build_form, build_outcome, build_takeaway, registry
-from kbvec.ui.shell import enter
-from kbvec.ui.widgets import open_tab
+from kbvec.ui.build import form, outcome, takeaway
+from kbvec.ui.common import registry
+from kbvec.ui.common.shell import enter
+from kbvec.ui.common.widgets import open_tab
 
 view = enter("Build", "Bring your own vectors or text and a thesaurus, and take better ones away.")
 if registry.is_shared():
     st.stop()
 
 job = Job.named("build")
-name, tab = open_tab(["New model", build_outcome.TAKE_AWAY])
+name, tab = open_tab(["New model", outcome.TAKE_AWAY])
 with tab:
-    if name == build_outcome.TAKE_AWAY:
-        build_takeaway.vectors(view)
+    if name == outcome.TAKE_AWAY:
+        takeaway.vectors(view)
         if view.model.graph is not None:
-            build_takeaway.expansions(view)
+            takeaway.expansions(view)
     elif job.state == State.RUNNING:
-        build_outcome.running(job)
+        outcome.running(job)
     else:
-        build_outcome.ended(job)
-        build_form.form(job)
+        outcome.ended(job)
+        form.form(job)

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from kbvec.model.storage import STARTERS
-from kbvec.ui import address
-from kbvec.ui.home import method, paper_table, stage_table
-from kbvec.ui.reproduce import command, load_lines, reproduce
-from kbvec.ui.shell import enter, page_file
-from kbvec.ui.widgets import clickable
+from kbvec.ui.common import address
+from kbvec.ui.common.reproduce import command, load_lines, reproduce
+from kbvec.ui.common.shell import enter, page_file
+from kbvec.ui.common.widgets import clickable
+from kbvec.ui.home.panels import method, paper_table, stage_table
 
 view = enter(
     "Teach word vectors what a knowledge base knows",

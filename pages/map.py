@@ -3,23 +3,24 @@
 import streamlit as st
 
 from kbvec import explore
-from kbvec.explore.static import COLUMN_WIDTH, PAGE_WIDTH
-from kbvec.ui import address, map_controls, map_notes
-from kbvec.ui.plots import map_plot
-from kbvec.ui.reproduce import load_lines, reproduce
-from kbvec.ui.shell import enter
-from kbvec.ui.text import markdown
-from kbvec.ui.widgets import download, download_table, page_width
+from kbvec.explore.figures.static import COLUMN_WIDTH, PAGE_WIDTH
+from kbvec.ui.common import address
+from kbvec.ui.common.plots import map_plot
+from kbvec.ui.common.reproduce import load_lines, reproduce
+from kbvec.ui.common.shell import enter
+from kbvec.ui.common.text import markdown
+from kbvec.ui.common.widgets import download, download_table, page_width
+from kbvec.ui.map import controls, notes
 
 view = enter(
     "Map", "The same words at every stage. Click a point, or draw around several, to inspect them."
 )
 width = page_width()
-request = map_controls.controls(view)
+request = controls.controls(view)
 stages = view.stages()
 word_map = explore.make_map(stages, request.word_set(view), **request.projection)
 if word_map.missing:
-    st.warning(markdown(map_notes.missing(view.model, word_map.missing)))
+    st.warning(markdown(notes.missing(view.model, word_map.missing)))
 
 picked = [word for word in address.read("picked", "", str).split("\t") if word in word_map.words]
 
@@ -33,7 +34,7 @@ def pick_selected() -> None:
     pick(sorted({point["customdata"] for point in points if "customdata" in point}))
 
 
-if told := map_notes.story(word_map):
+if told := notes.story(word_map):
     st.html(told)
 if request.animated:
     st.plotly_chart(
@@ -50,8 +51,8 @@ if request.animated:
 else:
     map_plot(word_map, width, edges=request.edges, marked=picked, on_pick=pick)
 if picked:
-    map_notes.inspect(view, word_map, picked)
-st.html(map_notes.measures(word_map))
+    notes.inspect(view, word_map, picked)
+st.html(notes.measures(word_map))
 
 
 def svg(inches: float) -> str:

@@ -2,31 +2,31 @@
 
 import streamlit as st
 
-from kbvec.ui import results_controls, results_panels, results_reruns
-from kbvec.ui.results_verdict import verdict
-from kbvec.ui.shell import enter
-from kbvec.ui.widgets import open_tab, page_width
+from kbvec.ui.common.shell import enter
+from kbvec.ui.common.widgets import open_tab, page_width
+from kbvec.ui.results import controls, panels, reruns
+from kbvec.ui.results.verdict import verdict
 
 view = enter(
     "Results", "Scores with their intervals, and how much of a gain is only the test looked up."
 )
 width = page_width()
-study = results_controls.choose(view)
+study = controls.choose(view)
 
-panels = {
-    "Scores": results_panels.scores,
-    "Paired test": results_panels.paired,
-    "Leakage": results_panels.leakage,
-    "Built again": results_reruns.built_again,
-    "Parts of speech": results_panels.parts_of_speech,
-    "Published": results_panels.paper,
+tabs = {
+    "Scores": panels.scores,
+    "Paired test": panels.paired,
+    "Leakage": panels.leakage,
+    "Built again": reruns.built_again,
+    "Parts of speech": panels.parts_of_speech,
+    "Published": panels.paper,
 }
 if view.model.graph is None:
-    del panels["Leakage"], panels["Built again"]
+    del tabs["Leakage"], tabs["Built again"]
     st.info("This model has only base vectors, so there is no gain to test.")
 else:
-    st.html(verdict(study, results_reruns.reruns(study)))
+    st.html(verdict(study, reruns.reruns(study)))
 
-name, tab = open_tab(list(panels))
+name, tab = open_tab(list(tabs))
 with tab:
-    panels[name](study, width)
+    tabs[name](study, width)

@@ -2,23 +2,24 @@
 
 import streamlit as st
 
-from kbvec.evaluation.items import Pairs
+from kbvec.evaluation.benchmarks.items import Pairs
+from kbvec.evaluation.benchmarks.standard import simlex
 from kbvec.evaluation.outcome import judge
-from kbvec.evaluation.standard import simlex
-from kbvec.explore.palette import stage_name
-from kbvec.ui import address, registry, tune_panels, tune_scores
-from kbvec.ui.plots import rating_plot
-from kbvec.ui.reproduce import command, load_lines, reproduce
-from kbvec.ui.shell import enter
-from kbvec.ui.widgets import heading, open_tab
+from kbvec.explore.figures.palette import stage_name
+from kbvec.ui.common import address, registry
+from kbvec.ui.common.plots import rating_plot
+from kbvec.ui.common.reproduce import command, load_lines, reproduce
+from kbvec.ui.common.shell import enter
+from kbvec.ui.common.widgets import heading, open_tab
+from kbvec.ui.tune import panels, scores
 
 view = enter("Tune", "Move a slider, and every score is computed again from the formula.")
 model, stages, benchmarks = view.model, view.stages(), registry.benchmarks()
 live = model.stages[2:]
 
 if live:
-    tune_scores.formula(view)
-st.html(tune_scores.score_cards(model, stages, list(benchmarks.values())))
+    scores.formula(view)
+st.html(scores.score_cards(model, stages, list(benchmarks.values())))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     benchmark = benchmarks[
@@ -36,7 +37,7 @@ with st.container(key="pair"):
     left, right = st.columns(2, gap="medium")
 if live:
     with left:
-        tune_scores.heat_map(stages[stage if stage in live else live[0]], benchmark)
+        scores.heat_map(stages[stage if stage in live else live[0]], benchmark)
 else:
     left.info(
         "This model has only base vectors, so it has no weights. `kbvec enhance` adds the layers."
@@ -56,13 +57,13 @@ if live:
     )
     with tab:
         if name == "Helped and hurt":
-            tune_panels.helped_and_hurt(stages, stage, benchmark)
+            panels.helped_and_hurt(stages, stage, benchmark)
         elif name == "Auto-tune":
-            tune_panels.auto_tune(view, benchmarks)
+            panels.auto_tune(view, benchmarks)
         elif name == "Pinned settings":
-            tune_panels.pinned(view, list(benchmarks.values()))
+            panels.pinned(view, list(benchmarks.values()))
         else:
-            tune_panels.switches(view)
+            panels.switches(view)
 
 reproduce(
     shell=command(view, "evaluate"),

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from kbvec.ui import address, word_panels
-from kbvec.ui.reproduce import command, load_lines, reproduce
-from kbvec.ui.shell import enter
-from kbvec.ui.widgets import open_tab
+from kbvec.ui.common import address
+from kbvec.ui.common.reproduce import command, load_lines, reproduce
+from kbvec.ui.common.shell import enter
+from kbvec.ui.common.widgets import open_tab
+from kbvec.ui.word import panels
 
 view = enter("Word", "Follow one word through the stages. Click any word to go on to it.")
 model, stages = view.model, view.stages()
 
 example = "cheap" if "cheap" in model.base else model.base.words[0]
-choice = address.bound("word", example, lambda text: text[: word_panels.LONGEST_WORD])
+choice = address.bound("word", example, lambda text: text[: panels.LONGEST_WORD])
 word = (
     st.text_input(
         "Word", width=300, label_visibility="collapsed", icon=":material/search:", **choice
@@ -20,19 +21,19 @@ word = (
 )
 known = word in stages[model.stages[-1]]
 if known:
-    word_panels.neighbors(model, stages, word)
+    panels.neighbors(model, stages, word)
 else:
-    word_panels.suggestions(stages[model.stages[-1]], word)
+    panels.suggestions(stages[model.stages[-1]], word)
 
 names = ["Why it moved", "Similarity to other words", "Words that changed most"]
 name, tab = open_tab(names if model.layer1 is not None else names[1:2])
 with tab:
     if name == "Words that changed most":
-        word_panels.ranking(view)
+        panels.ranking(view)
     elif known and name == "Why it moved":
-        word_panels.why(view, word)
+        panels.why(view, word)
     elif known:
-        word_panels.similarity(view, word)
+        panels.similarity(view, word)
 
 if known:
     python = [

@@ -12,11 +12,11 @@ import pandas as pd
 import typer
 
 import kbvec
-from kbvec.cli.console import progress_bars
-from kbvec.evaluation.formats import cell_text
-from kbvec.evaluation.items import Benchmark, Questions
-from kbvec.evaluation.opposites import withhold_antonyms
-from kbvec.evaluation.standard import read_benchmarks
+from kbvec.cli.common.console import progress_bars
+from kbvec.evaluation.audits.opposites import withhold_antonyms
+from kbvec.evaluation.benchmarks.items import Benchmark, Questions
+from kbvec.evaluation.benchmarks.standard import read_benchmarks
+from kbvec.export.results import cell_text
 from kbvec.model.stages import Model
 from kbvec.model.storage import STARTERS
 from kbvec.pipeline.rebuilding import rebuild
@@ -50,7 +50,8 @@ def markdown(table: pd.DataFrame) -> str:
 
 def starter_tables(tuning: list[Benchmark], peer: Path, progress: Progress) -> Tables:
     models = {name: kbvec.load(name) for name in STARTERS}
-    best, tests = models["best"], [kbvec.simlex(), kbvec.iq_style()]
+    best = models["best"]
+    tests: list[Benchmark] = [kbvec.simlex(), kbvec.iq_style()]
     sets = {"starters": None, "tuning": tuning, "parts": kbvec.simlex_parts()}
     for name, benchmarks in sets.items():
         scores = pd.concat(kbvec.evaluate(model, benchmarks) for model in models.values())

@@ -18,12 +18,12 @@ import pandas as pd
 import typer
 
 import kbvec
-from kbvec.cli.console import progress_bars
+from kbvec.cli.common.console import progress_bars
 from kbvec.corpus.prepare import prepare_corpus
 from kbvec.corpus.stored import Corpus
-from kbvec.evaluation.items import Benchmark
-from kbvec.evaluation.reruns import REMOVALS
-from kbvec.evaluation.standard import read_benchmarks
+from kbvec.evaluation.audits.reruns import REMOVALS
+from kbvec.evaluation.benchmarks.items import Benchmark
+from kbvec.evaluation.benchmarks.standard import read_benchmarks
 from kbvec.evaluation.tuning import tuned_on
 from kbvec.knowledge.wordnet import wordnet
 from kbvec.model.folder import claim
@@ -68,7 +68,7 @@ def read_corpus(texts: list[Path], gcide: Path, progress: Progress) -> Corpus:
 
 def store(model: Model, folder: Path, tuning: list[Benchmark], progress: Progress) -> None:
     """Write a starter, with its scores when built without the reported tests in its edges."""
-    tests = [kbvec.simlex(), kbvec.iq_style()]
+    tests: list[Benchmark] = [kbvec.simlex(), kbvec.iq_style()]
     reruns = pd.concat(kbvec.rerun(model, tests, remove=r, progress=progress) for r in REMOVALS)
     records = tuple(json.loads(reruns.to_json(orient="records", double_precision=4)))
     model = replace(model, manifest=replace(model.manifest, reruns=records))
@@ -92,8 +92,10 @@ def main(
                 model = kbvec.enhance(STARTER_FOLDER / "skipgram", progress=progress)
             else:
                 corpus = read_corpus(texts, gcide, progress)
-                settings = SETTINGS[name] | {"words": vocabulary(corpus), "layer3": False}
-                model = kbvec.train(corpus, name, progress=progress, **settings)
+                words, settings = vocabulary(corpus), SETTINGS[name]
+                model = kbvec.train(
+                    corpus, name, words=words, layer3=False, progress=progress, **settings
+                )
                 model = kbvec.tune(model, tuning).model
             store(model, STARTER_FOLDER / name, tuning, progress)
 

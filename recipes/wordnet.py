@@ -16,8 +16,9 @@ import nltk
 import typer
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
+from kbvec.files.parquet import write_table
+from kbvec.files.wordnet import WORDNET
 from kbvec.knowledge.base import EDGES, SENSES, KnowledgeBase, table
-from kbvec.knowledge.wordnet import WORDNET
 
 # NLTK's method for each relation. Some link synsets, some single lemmas, and some both.
 POINTERS = {
@@ -124,7 +125,9 @@ def extract(folder: Path) -> KnowledgeBase:
 def main(folder: Path, out: Path = WORDNET) -> None:
     """Read NLTK's WordNet 3.0 in FOLDER, and write its tables and its licence."""
     out.mkdir(parents=True, exist_ok=True)
-    extract(folder.resolve()).write(out, smallest=True)
+    wordnet = extract(folder.resolve())
+    write_table(wordnet.senses, out / "senses.parquet", smallest=True)
+    write_table(wordnet.edges, out / "edges.parquet", smallest=True)
     shutil.copyfile(folder / "LICENSE", out / "LICENSE")
 
 

@@ -6,12 +6,12 @@ import sys
 
 import typer
 
-from kbvec.cli import building, evaluating, fetching, serving, using
-from kbvec.cli.console import NoticeHandler, errors
+from kbvec.cli import app, building, evaluating, fetch, using
+from kbvec.cli.common.console import NoticeHandler, errors
 from kbvec.errors import KbvecError
 from kbvec.shell import as_option
 
-app = typer.Typer(
+commands = typer.Typer(
     help="Teach word vectors what a knowledge base knows, and see what changed.",
     no_args_is_help=True,
     add_completion=False,
@@ -20,16 +20,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for command in (
-    serving.app,
+    app.app,
     building.train,
     building.enhance,
     evaluating.evaluate,
     evaluating.tune,
     using.neighbors,
     using.export,
-    fetching.fetch,
+    fetch.fetch,
 ):
-    app.command()(command)
+    commands.command()(command)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -41,7 +41,7 @@ def main(arguments: list[str] | None = None) -> None:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
-        app(arguments, prog_name="kbvec")
+        commands(arguments, prog_name="kbvec")
     except KbvecError as error:
         errors.print(f"Error: {error.worded(as_option)}")
         sys.exit(1)

@@ -4,7 +4,8 @@ import signal
 import sys
 from pathlib import Path
 
-from kbvec.cli import console, main
+from kbvec.cli import main
+from kbvec.cli.common import console
 from kbvec.jobs.job import DONE, STEPS
 from kbvec.jobs.steps import Recorder
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from kbvec.cli import inputs, options
-from kbvec.cli.console import errors, progress_bars
+from kbvec.cli.common import inputs, options
+from kbvec.cli.common.console import errors, progress_bars
 from kbvec.errors import KbvecError
-from kbvec.files.input_file import InputFile
+from kbvec.files.input.file import InputFile
 from kbvec.progress import Progress
 from kbvec.shell import command_line
 
@@ -66,7 +66,7 @@ def _resumable() -> Iterator[None]:
 
 
 def _report(model: "Model", out: Path) -> None:
-    added = len(model.correction.additions.words) if model.correction else 0
+    added = len(model.layer3.added.words) if model.layer3 else 0
     more = f", and {added:,} words added by layer III" if added else ""
     print(f"Saved {out}: {len(model.base):,} words × {model.base.dim}{more}.")
     following = command_line(["kbvec", "evaluate", str(out)])

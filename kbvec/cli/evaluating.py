@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from kbvec.cli import inputs, options
-from kbvec.cli.console import errors, print_table, progress_bars
+from kbvec.cli.common import inputs, options
+from kbvec.cli.common.console import errors, print_table, progress_bars
 from kbvec.errors import KbvecError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def _method(name: str) -> Any:
 
 
 def _show(tables: dict[str, "pd.DataFrame"], as_json: bool) -> None:
-    from kbvec.evaluation.formats import for_reading, to_json
+    from kbvec.export.results import for_reading, to_json
 
     if as_json:
         print(to_json(tables))
@@ -90,13 +90,14 @@ def evaluate(
 
     With no --pairs or --questions: SimLex-999, WordSim-353 and IQ-style 323 (model-written).
     """
-    from kbvec.evaluation import formats, standard
+    from kbvec.evaluation.benchmarks import standard
     from kbvec.evaluation.report import report
+    from kbvec.export import results
     from kbvec.layers.baselines import BASELINES
     from kbvec.model.opening import as_model, open_target
 
     if out:
-        formats.check_results_path(out, overwrite=overwrite)
+        results.check_results_path(out, overwrite=overwrite)
     tests = [*(pairs or []), *(questions or [])]
     files = inputs.Inputs(
         [target],
@@ -137,7 +138,7 @@ def evaluate(
         )
     _show(tables, as_json)
     if out:
-        formats.save_results(tables, out, overwrite=overwrite)
+        results.save_results(tables, out, overwrite=overwrite)
 
 
 def tune(
@@ -161,9 +162,10 @@ def tune(
     With no files it uses IQ-style dev 200 (model-written).
     """
     from kbvec.evaluation import tuning
-    from kbvec.evaluation.standard import read_benchmarks
+    from kbvec.evaluation.benchmarks.standard import read_benchmarks
     from kbvec.model.folder import check_claimable
-    from kbvec.model.storage import STARTER_FOLDER, load, locate
+    from kbvec.model.opening import load, locate
+    from kbvec.model.storage import STARTER_FOLDER
 
     if out:
         check_claimable(out, overwrite=overwrite)

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kbvec.cli import inputs, options
-from kbvec.cli.console import errors, progress_bars
+from kbvec.cli.common import inputs, options
+from kbvec.cli.common.console import errors, progress_bars
 from kbvec.errors import KbvecError
 
 
@@ -91,8 +91,8 @@ def export(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a stage's vectors for gensim, spaCy or your own code, or synonyms for search."""
-    from kbvec.files.atomic import check_free
-    from kbvec.model.storage import load
+    from kbvec.files.output.atomic import check_free
+    from kbvec.model.opening import load
     from kbvec.vectors.writing import check_export_path
 
     if threshold is not None and not synonyms:
@@ -104,7 +104,7 @@ def export(
     settings: dict[str, Any] = {"alpha": alpha, "beta": beta, "gamma": gamma, "delta": delta}
     settings |= {"stage": stage, "relations": relations, "sources": sources}
     if synonyms:
-        from kbvec.evaluation.expansions import expansions
+        from kbvec.export.synonyms import expansions
 
         with progress_bars() as progress:
             found = expansions(

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbvec.corpus.intrinsics import kernel
 from kbvec.corpus.lexicon import PADDING, Lexicon, Spans
 from kbvec.languages.tokens import tokenize
+from kbvec.parallel.intrinsics import kernel
 
 # Ready-made tokens may hold any character, so bytes that UTF-8 never uses separate them.
 TOKEN_END = b"\xff"

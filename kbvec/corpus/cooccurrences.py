@@ -9,11 +9,11 @@ import numpy as np
 
 from kbvec.corpus import counting
 from kbvec.corpus.counting import SHARD_ROWS, Rows
-from kbvec.corpus.intrinsics import COMPARED
 from kbvec.corpus.stored import Corpus
-from kbvec.corpus.workers import Workers, open_workers
 from kbvec.errors import KbvecError
 from kbvec.files.cache import cached_folder, make_key, read_slice
+from kbvec.parallel.intrinsics import COMPARED
+from kbvec.parallel.workers import Workers, open_workers
 from kbvec.progress import Progress, silent
 
 DEFAULT_MEMORY = 2 << 30

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbvec.corpus.intrinsics import COMPARED, at_most, kernel, lowest_bit, prefetch
 from kbvec.corpus.stored import LINE_BREAK
+from kbvec.parallel.intrinsics import COMPARED, at_most, kernel, lowest_bit, prefetch
 
 # Every distance up to 16 divides it, and int64 has room for a count of 10¹³.
 UNIT = 720_720

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from kbvec.corpus.formats import FORMATS, records
 from kbvec.corpus.formats.text import Task
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import is_zip, zip_members
-from kbvec.files.input_file import InputFile
-from kbvec.files.reading import DOCUMENT_SUFFIXES, Reading
-from kbvec.files.tables import is_workbook
-from kbvec.files.text import guess_encoding
+from kbvec.files.input.compressed import is_zip, zip_members
+from kbvec.files.input.file import InputFile
+from kbvec.files.input.reading import DOCUMENT_SUFFIXES, Reading
+from kbvec.files.input.tables import is_workbook
+from kbvec.files.input.text import guess_encoding
 from kbvec.progress import Progress, silent
 
 # What a saved web page or Windows leaves beside documents: text, but no prose.

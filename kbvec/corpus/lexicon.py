@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbvec.corpus.intrinsics import eight_bytes, kernel
+from kbvec.parallel.intrinsics import eight_bytes, kernel
 
 PADDING = 8
 _SLOT = np.dtype([("head", np.uint64), ("length", np.int32), ("number", np.int32)])

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kbvec.corpus.intrinsics import kernel
 from kbvec.corpus.lexicon import Lexicon, Spans
 from kbvec.corpus.stored import Corpus, save_words
+from kbvec.parallel.intrinsics import kernel
 from kbvec.progress import Progress
 
 CHUNK_TOKENS = 1 << 22

@@ -17,13 +17,13 @@ from kbvec.corpus.formats import wikipedia
 from kbvec.corpus.formats.text import Task
 from kbvec.corpus.phrases import write_joined
 from kbvec.corpus.stored import Corpus, write_corpus
-from kbvec.corpus.workers import open_workers
 from kbvec.errors import KbvecError
-from kbvec.files import compressed
 from kbvec.files.cache import cached_folder, make_key, writing_cache
-from kbvec.files.input_file import InputFile, PathName
-from kbvec.files.reading import Reading
+from kbvec.files.input import compressed
+from kbvec.files.input.file import InputFile, PathName
+from kbvec.files.input.reading import Reading
 from kbvec.languages.tokens import phrase_tokens
+from kbvec.parallel.workers import open_workers
 from kbvec.progress import Progress, silent
 
 Sources = PathName | Iterable[PathName] | Iterable[Iterable[str]]

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Benchmark
+from kbvec.evaluation.benchmarks.items import Benchmark
+from kbvec.evaluation.benchmarks.standard import PUBLISHED
 from kbvec.evaluation.outcome import Outcome, judge
 from kbvec.evaluation.scoring import Benchmarks, describe, listed, stages_of
-from kbvec.evaluation.standard import PUBLISHED
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.layers.baselines import Method
 from kbvec.model.stages import Model

@@ -9,8 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from kbvec.evaluation import statistics
-from kbvec.evaluation.items import Benchmark, Pairs, Questions
-from kbvec.layers.blend import Blend, BlendedVectors
+from kbvec.evaluation.benchmarks.items import Benchmark, Pairs, Questions
+from kbvec.layers.blend import Blend
+from kbvec.layers.blended import BlendedVectors
 from kbvec.layers.weights import Number
 from kbvec.vectors.store import Vectors
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from kbvec.errors import KbvecError
+from kbvec.evaluation.audits.leakage import audit
+from kbvec.evaluation.audits.recovery import recovery
+from kbvec.evaluation.audits.reruns import rerun, seed_spread, stored_reruns
+from kbvec.evaluation.benchmarks.items import Benchmark
 from kbvec.evaluation.comparison import Methods, compare, published
-from kbvec.evaluation.items import Benchmark
-from kbvec.evaluation.leakage import audit
-from kbvec.evaluation.recovery import recovery
-from kbvec.evaluation.reruns import rerun, seed_spread, stored_reruns
 from kbvec.evaluation.scoring import evaluate
 from kbvec.model.opening import as_model
 from kbvec.model.stages import Model

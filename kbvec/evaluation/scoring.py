@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Benchmark, fingerprints
+from kbvec.evaluation.benchmarks.items import Benchmark, fingerprints
+from kbvec.evaluation.benchmarks.standard import standard_benchmarks
 from kbvec.evaluation.outcome import Outcome, judge
-from kbvec.evaluation.standard import standard_benchmarks
 from kbvec.model.stages import Model
 from kbvec.vectors.store import Vectors
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Benchmark, fingerprints
+from kbvec.evaluation.benchmarks.items import Benchmark, fingerprints
+from kbvec.evaluation.benchmarks.standard import iq_style_dev
 from kbvec.evaluation.outcome import Outcome, blend_cosines, judge, scores
 from kbvec.evaluation.scoring import Benchmarks, listed
-from kbvec.evaluation.standard import iq_style_dev
-from kbvec.layers.blend import BlendedVectors
+from kbvec.layers.blended import BlendedVectors
 from kbvec.layers.weights import Weights
 from kbvec.model.stages import Model
 from kbvec.vectors.algebra import blocks

@@ -16,11 +16,11 @@ from kbvec.explore.changes import (
     stages,
 )
 from kbvec.explore.explanation import connection, explain
-from kbvec.explore.interactive import map_animation, map_panels, rating_scatter
+from kbvec.explore.figures.interactive import map_animation, map_panels, rating_scatter
+from kbvec.explore.figures.palette import STAGE_COLORS
+from kbvec.explore.figures.scores import score_plot, static_score_plot
+from kbvec.explore.figures.static import static_heat_map, static_map, to_svg
 from kbvec.explore.maps import WordMap, make_map
-from kbvec.explore.palette import STAGE_COLORS
-from kbvec.explore.scores import score_plot, static_score_plot
-from kbvec.explore.static import static_heat_map, static_map, to_svg
 from kbvec.explore.word_sets import THEMES, WordSet, choose_words
 
 __all__ = [

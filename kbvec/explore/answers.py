@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from kbvec.evaluation.items import Questions
+from kbvec.evaluation.benchmarks.items import Questions
 from kbvec.evaluation.outcome import Outcome
-from kbvec.explore.palette import stage_name
+from kbvec.explore.figures.palette import stage_name
 
 Outcomes = Mapping[str, Mapping[str, Outcome]]
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Questions
+from kbvec.evaluation.benchmarks.items import Questions
 from kbvec.evaluation.outcome import Outcome
 from kbvec.evaluation.statistics import ranks
-from kbvec.layers.blend import BlendedVectors
+from kbvec.layers.blended import BlendedVectors
 from kbvec.model.stages import Model
 from kbvec.vectors.algebra import blocks, divide, dots, unit
 from kbvec.vectors.store import Vectors

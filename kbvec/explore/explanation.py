@@ -9,7 +9,8 @@ import pandas as pd
 from kbvec.errors import KbvecError
 from kbvec.explore.word_sets import linked_rows
 from kbvec.knowledge.graph import Graph
-from kbvec.layers.blend import Added, BlendedVectors
+from kbvec.layers.added import AddedVectors
+from kbvec.layers.blended import BlendedVectors
 from kbvec.model.stages import Model
 from kbvec.vectors.algebra import divide
 
@@ -51,9 +52,9 @@ def _terms(
         rows = linked_rows(matrix, row)
         terms += [(words[other], role, weight, *described[other]) for other in rows.tolist()]
         parts.append(blend.layer1.rows(rows))
-    if blend.shift is not None:
+    if blend.correction is not None:
         terms.append((words[row], "correction", weights[3], "", "", ""))
-        parts.append(blend.shift.rows(own))
+        parts.append(blend.correction.rows(own))
     return terms, np.concatenate(parts)
 
 
@@ -62,17 +63,18 @@ def _links(settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def _added_terms(
-    added: Added, word: str, row: int | None
+    added: AddedVectors, word: str, row: int | None
 ) -> tuple[list[tuple[Any, ...]], np.ndarray]:
-    mix = added.compose(word) if row is None else added.mix[[row - len(added.anchor)]]
-    assert mix is not None
-    known = mix[:, : len(added.anchor)]
-    each = zip(known.indices.tolist(), known.data.tolist(), strict=True)
-    terms = [(added.anchor.words[other], "part", weight, "", "", "") for other, weight in each]
-    parts = added.anchor.rows(known.indices)
-    if known.nnz < mix.nnz:
+    size = len(added.corpus)
+    shares = added.compose(word) if row is None else added.shares[[row - size]]
+    assert shares is not None
+    of_words, of_directions = shares[:, :size], shares[:, size:]
+    each = zip(of_words.indices.tolist(), of_words.data.tolist(), strict=True)
+    terms = [(added.corpus.words[other], "part", weight, "", "", "") for other, weight in each]
+    parts = added.corpus.rows(of_words.indices)
+    if of_directions.nnz:
         terms.append((word, "offset", 1.0, "", "", ""))
-        parts = np.vstack([parts, mix[:, len(added.anchor) :] @ added.directions])
+        parts = np.vstack([parts, of_directions @ added.directions])
     return terms, parts
 
 

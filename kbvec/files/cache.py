@@ -13,8 +13,8 @@ from filelock import FileLock
 
 from kbvec.errors import KbvecError
 from kbvec.files.checksums import crc32
-from kbvec.files.drafts import remove
 from kbvec.files.locations import cache_folder
+from kbvec.files.output.drafts import remove
 
 # Raise this when a stored format, the tokenising rule or a kernel's arithmetic changes.
 _VERSION = 2

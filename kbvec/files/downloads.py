@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kbvec.errors import KbvecError
-from kbvec.files.atomic import atomic_file
-from kbvec.files.compressed import BLOCK_BYTES
+from kbvec.files.input.compressed import BLOCK_BYTES
 from kbvec.files.locations import cache_folder
+from kbvec.files.output.atomic import atomic_file
 from kbvec.progress import Progress, silent
 
 MAX_BYTES = 8 << 30

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import check_size
-from kbvec.files.reading import Reading
+from kbvec.files.input.compressed import check_size
+from kbvec.files.input.reading import Reading
 
 _BATCH_ROWS = 4096
 

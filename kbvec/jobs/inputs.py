@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from kbvec.files import downloads
-from kbvec.files.atomic import atomic_file
 from kbvec.files.locations import cache_folder
+from kbvec.files.output.atomic import atomic_file
 from kbvec.knowledge.wordnet import wordnet
 
 

@@ -18,9 +18,9 @@ from typing import Any
 import psutil
 from filelock import BaseFileLock, FileLock
 
-from kbvec.files.atomic import atomic_file, writing
-from kbvec.files.drafts import remove_abandoned_drafts
 from kbvec.files.locations import IS_CLONE, ROOT, cache_folder
+from kbvec.files.output.atomic import atomic_file, writing
+from kbvec.files.output.drafts import remove_abandoned_drafts
 from kbvec.jobs.steps import Step, read_steps
 
 DONE, STEPS = "done", "steps.jsonl"

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +11,6 @@ import pyarrow.compute as pc
 
 from kbvec.display import summary_html
 from kbvec.errors import KbvecError
-from kbvec.files.parquet import read_table, write_table
 from kbvec.knowledge.relations import RELATIONS
 from kbvec.vectors.vocabulary import Vocabulary
 
@@ -206,18 +204,12 @@ class KnowledgeBase:
             }
         )
 
-    def write(self, folder: Path, *, smallest: bool = False) -> None:
-        """Write `senses.parquet` and `edges.parquet` into an existing folder."""
-        write_table(self.senses, folder / "senses.parquet", smallest=smallest)
-        write_table(self.edges, folder / "edges.parquet", smallest=smallest)
-
     @staticmethod
-    def read(senses: Path, edges: Path) -> "KnowledgeBase":
-        """Read the two files that `write` made."""
-        listed = read_table(senses)
-        if "spelling" not in listed.schema.names:  # Format version 1 has none.
-            listed = listed.append_column("spelling", pa.nulls(len(listed), pa.string()))
-        return KnowledgeBase(listed, read_table(edges))
+    def from_tables(senses: pa.Table, edges: pa.Table) -> "KnowledgeBase":
+        """From stored tables. Those of format version 1 have no spellings."""
+        if "spelling" not in senses.schema.names:
+            senses = senses.append_column("spelling", pa.nulls(len(senses), pa.string()))
+        return KnowledgeBase(senses, edges)
 
     def __len__(self) -> int:
         return len(self.edges)

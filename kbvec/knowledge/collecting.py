@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import case_changes
-from kbvec.files.reading import Reading
+from kbvec.files.input.cells import case_changes
+from kbvec.files.input.reading import Reading
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.names import IGNORE, RelationNames
+from kbvec.languages import Language
 
 MAX_GROUP = 1000
 MAX_EDGES = 10_000_000
@@ -29,7 +30,7 @@ class Context:
     """What every reader of a knowledge base is told, besides its file."""
 
     names: RelationNames
-    language: str = "en"
+    language: Language
     with_wordnet: bool = False
 
 
@@ -83,7 +84,9 @@ class Edges:
         heads, tails = (pa.array(terms, pa.string()) for terms in (self.heads, self.tails))
         labelled = bool(self.heads and _NODE.match(self.heads[0]))
         if labelled:
-            heads, tails = (_without_labels(t, context.language) for t in (self.heads, self.tails))
+            heads, tails = (
+                _without_labels(t, context.language.code) for t in (self.heads, self.tails)
+            )
         if labelled or underscores_are_spaces:
             heads, tails = (pc.replace_substring(terms, "_", " ") for terms in (heads, tails))
         relations = pa.array(self.relations, pa.string())

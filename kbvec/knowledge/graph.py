@@ -11,6 +11,7 @@ from scipy import sparse
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.matching import MatchReport, match_senses, report_matches
 from kbvec.knowledge.relations import Kind, of_kind
+from kbvec.languages import ENGLISH, Language
 from kbvec.vectors.vocabulary import Vocabulary
 
 
@@ -35,12 +36,16 @@ class Graph:
     knowledge: KnowledgeBase
     rows: np.ndarray
     size: int
+    language: Language = ENGLISH
 
     @staticmethod
-    def match(knowledge: KnowledgeBase, vocabulary: Vocabulary) -> "Graph":
+    def match(
+        knowledge: KnowledgeBase, vocabulary: Vocabulary, language: Language = ENGLISH
+    ) -> "Graph":
         """Look the knowledge base's terms up in a vocabulary."""
         knowledge = knowledge.cased_for(vocabulary)
-        return Graph(knowledge, match_senses(knowledge, vocabulary), len(vocabulary))
+        rows = match_senses(knowledge, vocabulary, language)
+        return Graph(knowledge, rows, len(vocabulary), language)
 
     def report(self) -> list[MatchReport]:
         """What matched the vocabulary and what did not, for each source."""

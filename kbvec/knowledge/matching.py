@@ -1,13 +1,11 @@
 """Find a knowledge base's terms in a vocabulary, and report what was found."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kbvec.knowledge.base import KnowledgeBase
-from kbvec.knowledge.english import FUNCTION_WORDS
-from kbvec.knowledge.wordnet import wordnet
+from kbvec.languages import Language
 from kbvec.vectors.vocabulary import Vocabulary, is_acronym
 
 
@@ -31,17 +29,9 @@ class MatchReport(NamedTuple):
         )
 
 
-@cache
-def _english() -> frozenset[str]:
-    return frozenset(term for term in wordnet().terms if term.islower()) | FUNCTION_WORDS
-
-
-def _is_ordinary(word: str, terms: set[str]) -> bool:
-    stems = {word, *(word.removesuffix(ending) for ending in ("s", "es", "d", "ed"))}
-    return word in terms or word in _english() or any(len(s) > 2 and s in _english() for s in stems)
-
-
-def match_senses(knowledge: KnowledgeBase, vocabulary: Vocabulary) -> np.ndarray:
+def match_senses(
+    knowledge: KnowledgeBase, vocabulary: Vocabulary, language: Language
+) -> np.ndarray:
     """The vocabulary row of each sense's term, or -1.
 
     Look-up forgives case, so DNA finds `dna`. An acronym that spells an ordinary word (ALL, AIDS)
@@ -53,7 +43,9 @@ def match_senses(knowledge: KnowledgeBase, vocabulary: Vocabulary) -> np.ndarray
         listed = set(terms)
         for position in np.flatnonzero(rows >= 0).tolist():
             term, word = terms[position], vocabulary.words[rows[position]]
-            if is_acronym(term) != is_acronym(word) and _is_ordinary(term.lower(), listed):
+            if is_acronym(term) == is_acronym(word):
+                continue
+            if term.lower() in listed or language.is_ordinary(term.lower()):
                 rows[position] = -1
     return rows[codes]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kbvec.errors import KbvecError, Remedy
-from kbvec.files.tables import plain_name
+from kbvec.files.input.tables import plain_name
 from kbvec.knowledge.relations import RELATIONS
 
 IGNORE = "ignore"

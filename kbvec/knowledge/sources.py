@@ -7,14 +7,15 @@ from functools import reduce
 
 from kbvec.errors import KbvecError
 from kbvec.files import downloads
-from kbvec.files.input_file import InputFile, PathName
-from kbvec.files.reading import Reading
+from kbvec.files.input.file import InputFile, PathName
+from kbvec.files.input.reading import Reading
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
 from kbvec.knowledge.formats import FORMATS
 from kbvec.knowledge.formats.unsupported import refuse_unsupported
 from kbvec.knowledge.names import RelationNames, UnknownRelations
 from kbvec.knowledge.wordnet import wordnet
+from kbvec.languages import language_for
 from kbvec.progress import Progress, silent
 
 __all__ = ["UnknownRelations", "load_knowledge"]
@@ -36,7 +37,9 @@ def load_knowledge(
     among ConceptNet's languages.
     """
     located = sorted(dict.fromkeys(map(_locate, sources or ["wordnet"])), key=_lacks_wordnet)
-    context = Context(RelationNames(relation_map), language, not _lacks_wordnet(located[0]))
+    context = Context(
+        RelationNames(relation_map), language_for(language), not _lacks_wordnet(located[0])
+    )
     parts, unknown = [], []
     for source in located:
         try:

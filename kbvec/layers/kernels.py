@@ -1,12 +1,11 @@
 """The inner loops of retrofitting and of layer III's fit. Links come as CSR arrays."""
 
-import numba
 import numpy as np
 
-_kernel = numba.njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
+from kbvec.parallel.intrinsics import float_kernel
 
 
-@_kernel
+@float_kernel
 def retrofit_rows(
     vectors: np.ndarray,
     original: np.ndarray,
@@ -35,7 +34,7 @@ def retrofit_rows(
                 own[k] = total[k] * share
 
 
-@_kernel
+@float_kernel
 def settle(
     vectors: np.ndarray,
     forces: np.ndarray,

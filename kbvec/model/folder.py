@@ -17,7 +17,9 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from kbvec.errors import KbvecError
-from kbvec.files.atomic import (
+from kbvec.files.checksums import sha256
+from kbvec.files.locations import DATA, cache_folder
+from kbvec.files.output.atomic import (
     OVERWRITE,
     atomic_file,
     check_writable,
@@ -25,9 +27,7 @@ from kbvec.files.atomic import (
     synced_file,
     writing,
 )
-from kbvec.files.checksums import sha256
-from kbvec.files.drafts import draft_for
-from kbvec.files.locations import DATA, cache_folder
+from kbvec.files.output.drafts import draft_for
 
 FORMAT = "kbvec-model"
 FORMAT_VERSION = 2

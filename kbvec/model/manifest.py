@@ -17,12 +17,13 @@ LABELS = {
 class Manifest:
     """Everything here is plain JSON, apart from `weights`.
 
-    method: skipgram, glove or imported.
-    settings: for each stored stage, what it was trained with.
+    method: where `base` came from: skipgram, glove or imported.
+    settings: what `base`, `layer1` and `layer3` were trained with.
     sources: the corpus files or vectors with their checksums, and the knowledge base's sources.
     weights, relations: layer II's and layer III's defaults.
     tuned_on: the names of the benchmarks that settings were chosen on.
     reruns: scores of this model rebuilt without test items, where a recipe computed them.
+    language: the code of its `Language`.
     """
 
     method: str
@@ -33,6 +34,7 @@ class Manifest:
     relations: tuple[str, ...] = ()
     tuned_on: tuple[str, ...] = ()
     reruns: tuple[dict[str, Any], ...] = ()
+    language: str = "en"
 
     def __post_init__(self) -> None:
         if self.method not in LABELS:

@@ -1,48 +1,60 @@
 """`Model`: the stored stages, and the live ones computed from them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kbvec.display import summary_html
 from kbvec.errors import KbvecError
+from kbvec.files.input.file import PathName
 from kbvec.knowledge.graph import Graph, Related
 from kbvec.knowledge.relations import check_related
-from kbvec.layers.blend import Added, Blend, BlendedVectors
-from kbvec.layers.correction import Correction
-from kbvec.model.manifest import LABELS, STAGES, Manifest
-from kbvec.vectors.algebra import divide, scaled
+from kbvec.languages import Language, language_for
+from kbvec.layers.added import AddedVectors
+from kbvec.layers.blend import Blend
+from kbvec.layers.blended import BlendedVectors
+from kbvec.layers.three.layer import Layer3
+from kbvec.layers.three.mapper import Mapper, recovered_mapper
+from kbvec.model.folder import claim
+from kbvec.model.manifest import LABELS, STAGES
+from kbvec.model.parts import ModelParts
+from kbvec.model.storage import write_model
+from kbvec.vectors.algebra import blocks
 from kbvec.vectors.store import Vectors
-from kbvec.vectors.vocabulary import Vocabulary
 
 Names = str | Iterable[str] | None
 
 
+class StageSettings(TypedDict, total=False):
+    """The keyword arguments of `Model.vectors`, which other functions pass on."""
+
+    alpha: float | None
+    beta: float | None
+    gamma: float | None
+    delta: float | None
+    relations: Names
+    sources: Names
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    """Read-only, so threads may share one.
-
-    `base` and `layer1` have the same words. `layer2` is computed from `layer1` and `graph`, and
-    `layer3` from those and `correction`; it has the same rows first, and then the words it adds.
-    `tuned_items` holds a fingerprint of each benchmark item that settings were chosen on.
-    """
-
-    name: str
-    manifest: Manifest
-    base: Vectors
-    layer1: Vectors | None = None
-    graph: Graph | None = None
-    correction: Correction | None = None
-    tuned_items: np.ndarray = field(default_factory=lambda: np.empty(0, np.uint64))
+class Model(ModelParts):
+    """DOC"""
 
     @property
     def stages(self) -> tuple[str, ...]:
         """The names of the stages that this model has, in order."""
-        return STAGES[: 1 if self.layer1 is None else 3 if self.correction is None else 4]
+        if self.layer1 is None:
+            return ("base",)
+        return ("base", "layer1", "layer2") if self.layer3 is None else STAGES
+
+    @property
+    def language(self) -> Language:
+        return language_for(self.manifest.language)
 
     def stage(self, name: str | None = None) -> str:
         """`name` if the model has that stage; the last stage for None."""
@@ -77,7 +89,7 @@ class Model:
         blend = self._blends(stage, *self.selection(relations, sources))
         return BlendedVectors(blend, weights).labelled(self.name, stage, self.tuned_items)
 
-    def live(self, stage: str | None = None, **settings: Any) -> BlendedVectors:
+    def live(self, stage: str | None = None, **settings: Unpack[StageSettings]) -> BlendedVectors:
         """`vectors`, for a stage that must have weights."""
         vectors = self.vectors(stage, **settings)
         if not isinstance(vectors, BlendedVectors):
@@ -90,19 +102,47 @@ class Model:
 
     def origin(self, word: str) -> str | None:
         """Where layer III got the vector of a word that it added; None for any other word."""
-        return None if self.correction is None else self._added.origin(word)
+        return None if self.layer3 is None else self._added.origin(word)
+
+    def transform(self, matrix: ArrayLike) -> np.ndarray:
+        """Apply layer III's mapper to new vectors from the space that the model started in.
+
+        Args:
+            matrix: Rows like those of `base`, such as fastText's for new words; or one such row.
+
+        Returns:
+            float32 unit rows, to compare with those of `layer3`.
+
+        >>> model = kbvec.load("best")
+        >>> mapped = model.transform([model.base["cheap"], model.base["inexpensive"]])
+        >>> mapped.shape
+        (2, 200)
+        """
+        try:
+            given = np.asarray(matrix, np.float32)
+        except (TypeError, ValueError) as error:
+            raise KbvecError(f"matrix must hold rows of numbers ({error}).") from error
+        if given.ndim not in (1, 2) or given.shape[-1] != self.base.dim:
+            raise KbvecError(
+                f"matrix has the shape {given.shape}, but {self.name}'s vectors have "
+                f"{self.base.dim} dimensions. Give rows from the space that it started in."
+            )
+        if not np.isfinite(given).all():
+            raise KbvecError("matrix holds NaN or an infinite number.")
+        mapper, rows = self._mapper, given.reshape(-1, self.base.dim)
+        mapped = np.empty_like(rows)
+        for block in blocks(len(rows)):
+            mapped[block] = mapper(rows[block])
+        return mapped.reshape(given.shape)
 
     def require_graph(self) -> Graph:
         """`graph`, or an error if the model was trained without a knowledge base."""
         if self.graph is None:
-            raise KbvecError(f"{self.name} has no knowledge base. Run kbvec enhance on it first.")
+            raise KbvecError(f"{self.name} has no knowledge base. Enhance it first.")
         return self.graph
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+    def save(self, folder: PathName, *, overwrite: bool = False) -> None:
         """Write the model as a folder that stands alone."""
-        from kbvec.model.folder import claim
-        from kbvec.model.storage import write_model
-
         with claim(Path(folder), overwrite=overwrite) as claimed:
             write_model(self, claimed, overwrite=overwrite)
 
@@ -110,11 +150,13 @@ class Model:
         self, relations: Names = None, sources: Names = None
     ) -> tuple[tuple[str, ...], ...]:
         """The relations and the sources that count, each checked and sorted."""
-        known = self.require_graph().knowledge.sources
+        offered = self.require_graph().knowledge.sources
         listed = sources.split(",") if isinstance(sources, str) else sources
-        chosen = sorted(known if listed is None else {name.strip() for name in listed} - {""})
-        if unknown := [name for name in chosen if name not in known]:
-            raise KbvecError(f"{self.name} has no source {unknown[0]!r}, only {', '.join(known)}.")
+        chosen = sorted(offered if listed is None else {name.strip() for name in listed} - {""})
+        if unknown := [name for name in chosen if name not in offered]:
+            raise KbvecError(
+                f"{self.name} has no source {unknown[0]!r}, only {', '.join(offered)}."
+            )
         named = self.manifest.relations if relations is None else relations
         return check_related(named), tuple(chosen)
 
@@ -132,20 +174,26 @@ class Model:
 
     def _blend(self, stage: str, relations: tuple[str, ...], sources: tuple[str, ...]) -> Blend:
         layer1 = self.vectors("layer1")
-        if stage == "layer2" or self.correction is None:
+        if stage == "layer2":
             return Blend(layer1, self.require_graph().related(relations, sources))
-        return Blend(layer1, self.related(relations, sources), self.correction.shift, self._added)
+        correction = self._require_layer3().correction
+        return Blend(layer1, self.related(relations, sources), correction, self._added)
+
+    def _require_layer3(self) -> Layer3:
+        if self.layer3 is None:
+            raise KbvecError(f"{self.name} has no layer III. Build it with one.")
+        return self.layer3
 
     @cached_property
-    def _added(self) -> Added:
-        assert self.correction is not None
-        learned, additions = self.correction, self.correction.additions
-        anchor = Blend(self.vectors("layer1"), self.related(learned.relations), learned.shift)
-        means = scaled(additions.mix, divide(1.0, additions.mix.sum(axis=1)))
-        means.resize(additions.offsets.shape)
-        vocabulary = Vocabulary(self.base.words + additions.words)
-        corpus, mix = BlendedVectors(anchor, learned.weights), means + additions.offsets
-        return Added(vocabulary, mix, corpus, additions.directions, additions.origins)
+    def _added(self) -> AddedVectors:
+        learned = self._require_layer3()
+        blend = Blend(self.vectors("layer1"), self.related(learned.relations), learned.correction)
+        return AddedVectors.of(learned.added, BlendedVectors(blend, learned.weights), self.language)
+
+    @cached_property
+    def _mapper(self) -> Mapper:
+        stored = self._require_layer3().mapper
+        return stored or recovered_mapper(self.base, self.vectors("layer1"), self._added.corpus)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.base):,} words, {', '.join(self.stages)}>"
@@ -155,8 +203,8 @@ class Model:
             "Stages": ", ".join(f"{stage} ({self.label(stage)})" for stage in self.stages),
             "Words": f"{len(self.base):,} × {self.base.dim} dimensions",
         }
-        if self.correction is not None:
-            facts["Added by layer III"] = f"{len(self.correction.additions.words):,} words"
+        if self.layer3 is not None:
+            facts["Added by layer III"] = f"{len(self.layer3.added.words):,} words"
         if self.graph is not None:
             weights = asdict(self.manifest.weights).items()
             facts["Knowledge"] = " + ".join(self.graph.knowledge.sources)

@@ -1,6 +1,6 @@
-"""Turn a `Model` into JSON, Parquet and .npy files, and back."""
+"""Turn a model's parts into JSON, Parquet and .npy files, and back."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,17 +10,21 @@ import pyarrow as pa
 from scipy import sparse
 
 from kbvec import __version__
-from kbvec.errors import KbvecError
 from kbvec.files.locations import DATA
 from kbvec.files.parquet import read_table, write_table
+from kbvec.files.wordnet import WORDNET
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.graph import Graph
-from kbvec.knowledge.wordnet import WORDNET, wordnet
-from kbvec.layers.correction import Additions, Correction
+from kbvec.knowledge.wordnet import wordnet
+from kbvec.languages import language_for
+from kbvec.layers.added import AddedWords
+from kbvec.layers.three.layer import Layer3
+from kbvec.layers.three.mapper import Mapper
 from kbvec.layers.weights import Weights
-from kbvec.model.folder import MANIFEST, Writer, read_folder, write_folder
+from kbvec.model import version1
+from kbvec.model.folder import Writer, read_folder, write_folder
 from kbvec.model.manifest import Manifest
-from kbvec.model.stages import Model
+from kbvec.model.parts import ModelParts
 from kbvec.vectors.quantized import QuantizedVectors, quantize
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
@@ -28,33 +32,11 @@ from kbvec.vectors.vocabulary import Vocabulary
 STARTERS = ("skipgram", "glove", "best")
 STARTER_FOLDER = DATA / "models"
 
-
-def locate(model: str | Path) -> Path | None:
-    """The folder of a saved model or of a starter's name; None if `model` is neither."""
-    if (Path(model) / MANIFEST).is_file():
-        return Path(model)
-    return STARTER_FOLDER / model if model in STARTERS else None
-
-
-def load(model: str | Path) -> Model:
-    """Open a model's folder, or a starter model: `skipgram`, `glove` or `best`."""
-    folder = locate(model)
-    if folder is None:
-        found = f"has no {MANIFEST}" if Path(model).is_dir() else "is not a folder"
-        raise KbvecError(
-            f"{model} {found}. Name a model's folder or a starter model: {', '.join(STARTERS)}."
-        )
-    try:
-        return _read_model(folder.resolve().name, *read_folder(folder))
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        cause = f"{MANIFEST} lacks {error}" if isinstance(error, KeyError) else error
-        raise KbvecError(
-            f"The model in {folder} is damaged: {cause}. Restore it from a copy, or build it again."
-        ) from error
+_MAPPER = "mapper_"
 
 
 def write_model(
-    model: Model, folder: Path, *, overwrite: bool = False, starter: bool = False
+    model: ModelParts, folder: Path, *, overwrite: bool = False, starter: bool = False
 ) -> None:
     """Write into a claimed folder. A starter is int8, and shares the files that it can."""
     tables = {"words": pa.table({"word": model.base.words})}
@@ -62,22 +44,20 @@ def write_model(
     arrays = {"tuned_items": model.tuned_items}
     record = {"kbvec_version": __version__, **asdict(model.manifest)}
     files: dict[str, Writer | Path] = {}
-    if model.layer1 is not None:
-        graph = model.require_graph()
+    if model.layer1 is not None and (graph := model.graph) is not None:
         matrices["layer1"] = model.layer1
         tables["matches"] = pa.table({"row": graph.rows})
         if starter and graph.knowledge is wordnet():
             files = {name: WORDNET / name for name in ("senses.parquet", "edges.parquet")}
         else:
             tables |= {"senses": graph.knowledge.senses, "edges": graph.knowledge.edges}
-    if (correction := model.correction) is not None:
-        matrices["shift"] = correction.shift
-        tables["added"] = _additions_table(correction.additions)
-        arrays["directions"] = correction.additions.directions
-        record["correction"] = {
-            "weights": asdict(correction.weights),
-            "relations": correction.relations,
-        }
+    if (layer3 := model.layer3) is not None:
+        matrices["correction"] = layer3.correction
+        tables["added"] = _added_table(layer3.added)
+        arrays["directions"] = layer3.added.directions
+        if layer3.mapper is not None:
+            arrays |= {_MAPPER + name: array for name, array in layer3.mapper.to_arrays().items()}
+        record["layer3"] = {"weights": asdict(layer3.weights), "relations": layer3.relations}
     for name, vectors in matrices.items():
         if starter:
             arrays[name], arrays[f"{name}_scales"] = quantize(vectors.matrix)
@@ -92,16 +72,59 @@ def write_model(
     write_folder(folder, record, files, shareable, overwrite=overwrite)
 
 
-def _additions_table(additions: Additions) -> pa.Table:
+def _added_table(added: AddedWords) -> pa.Table:
     columns = {
-        "word": pa.array(additions.words, pa.string()),
-        "origin": pa.array(additions.origins, pa.string()),
+        "word": pa.array(added.words, pa.string()),
+        "origin": pa.array(added.origins, pa.string()),
     }
-    for prefix, matrix in (("", additions.mix), ("offset_", additions.offsets)):
+    for prefix, matrix in (("", added.means), ("offset_", added.offsets)):
         starts = matrix.indptr.astype(np.int32)
         columns[f"{prefix}rows"] = pa.ListArray.from_arrays(starts, matrix.indices.astype(np.int32))
         columns[f"{prefix}shares"] = pa.ListArray.from_arrays(starts, matrix.data)
     return pa.table(columns)
+
+
+def read_model(folder: Path) -> ModelParts:
+    """Damage shows as an `OSError`, or as the error of a value that is not what it should be."""
+    record, paths = read_folder(folder)
+    if record["format_version"] == 1:
+        record, paths = version1.migrate(record, paths)
+    name, manifest = folder.resolve().name, _read_manifest(record)
+    vocabulary = Vocabulary(read_table(paths["words.parquet"])["word"].to_pylist())
+
+    def vectors(part: str) -> Vectors:
+        matrix = np.asarray(np.load(paths[f"{part}.npy"], mmap_mode="r"))
+        if f"{part}_scales.npy" not in paths:
+            return Vectors(vocabulary, matrix, name=name)
+        return QuantizedVectors(vocabulary, matrix, np.load(paths[f"{part}_scales.npy"]), name=name)
+
+    base, layer1, graph, layer3 = vectors("base"), None, None, None
+    if "layer1.npy" in paths:
+        layer1, graph = vectors("layer1"), _read_graph(paths, len(base), manifest.language)
+    if "correction.npy" in paths:
+        learned_at = Weights(**record["layer3"]["weights"]), tuple(record["layer3"]["relations"])
+        added, mapper = _read_added(paths, base), _read_mapper(paths)
+        layer3 = Layer3(vectors("correction"), added, mapper, *learned_at)
+    return ModelParts(
+        name, manifest, base, layer1, graph, layer3, np.load(paths["tuned_items.npy"])
+    )
+
+
+def _read_manifest(record: dict[str, Any]) -> Manifest:
+    values = {each.name: record[each.name] for each in fields(Manifest)}
+    values |= {key: tuple(record[key]) for key in ("relations", "tuned_on", "reruns")}
+    values["weights"] = Weights(**record["weights"])
+    return Manifest(**values)
+
+
+def _read_graph(paths: dict[str, Path], size: int, language: str) -> Graph:
+    senses, edges = paths["senses.parquet"], paths["edges.parquet"]
+    if edges.parent == WORDNET:
+        knowledge = wordnet()
+    else:
+        knowledge = KnowledgeBase.from_tables(read_table(senses), read_table(edges))
+    rows = read_table(paths["matches.parquet"])["row"].to_numpy()
+    return Graph(knowledge, rows, size, language_for(language))
 
 
 def _read_sparse(content: pa.Table, prefix: str, columns: int) -> sparse.csr_array:
@@ -112,46 +135,19 @@ def _read_sparse(content: pa.Table, prefix: str, columns: int) -> sparse.csr_arr
     return matrix
 
 
-def _read_additions(paths: dict[str, Path], base: Vectors) -> Additions:
+def _read_added(paths: dict[str, Path], base: Vectors) -> AddedWords:
     content = read_table(paths["added.parquet"])
-    mix = _read_sparse(content, "", len(base))
+    means = _read_sparse(content, "", len(base))
+    directions = np.empty((0, base.dim), np.float32)
+    offsets = sparse.csr_array(means.shape, dtype=np.float32)
     if "directions.npy" in paths:
         directions = np.load(paths["directions.npy"])
         offsets = _read_sparse(content, "offset_", len(base) + len(directions))
-    else:  # Format version 1 has no offsets.
-        directions = np.empty((0, base.dim), np.float32)
-        offsets = sparse.csr_array(mix.shape, dtype=np.float32)
     words, origins = (content[name].to_pylist() for name in ("word", "origin"))
-    return Additions(words, origins, mix, offsets, directions)
+    return AddedWords(words, origins, means, offsets, directions)
 
 
-def _read_vectors(paths: dict[str, Path], part: str, vocabulary: Vocabulary, name: str) -> Vectors:
-    matrix = np.asarray(np.load(paths[f"{part}.npy"], mmap_mode="r"))
-    if f"{part}_scales.npy" not in paths:
-        return Vectors(vocabulary, matrix, name=name)
-    scales = np.load(paths[f"{part}_scales.npy"])
-    return QuantizedVectors(vocabulary, matrix, scales, name=name)
-
-
-def _read_model(name: str, record: dict[str, Any], paths: dict[str, Path]) -> Model:
-    values = {key: record[key] for key in ("method", "seed", "settings", "sources")}
-    values |= {key: tuple(record[key]) for key in ("relations", "tuned_on", "reruns")}
-    manifest = Manifest(weights=Weights(**record["weights"]), **values)
-    vocabulary = Vocabulary(read_table(paths["words.parquet"])["word"].to_pylist())
-    base = _read_vectors(paths, "base", vocabulary, name)
-    layer1 = graph = correction = None
-    if "layer1.npy" in paths:
-        layer1 = _read_vectors(paths, "layer1", vocabulary, name)
-        senses, edges = paths["senses.parquet"], paths["edges.parquet"]
-        knowledge = wordnet() if edges.parent == WORDNET else KnowledgeBase.read(senses, edges)
-        rows = read_table(paths["matches.parquet"])["row"].to_numpy()
-        graph = Graph(knowledge, rows, len(vocabulary))
-    if "shift.npy" in paths:
-        correction = Correction(
-            _read_vectors(paths, "shift", vocabulary, name),
-            _read_additions(paths, base),
-            Weights(**record["correction"]["weights"]),
-            tuple(record["correction"]["relations"]),
-        )
-    tuned_items = np.load(paths["tuned_items.npy"])
-    return Model(name, manifest, base, layer1, graph, correction, tuned_items)
+def _read_mapper(paths: dict[str, Path]) -> Mapper | None:
+    names = [name for name in paths if name.startswith(_MAPPER)]
+    arrays = {Path(name).stem.removeprefix(_MAPPER): np.load(paths[name]) for name in names}
+    return Mapper.from_arrays(arrays) if arrays else None

@@ -1,117 +1,140 @@
 """`train`: from a corpus to a model with all its stages."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, fields, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from functools import partial
+from typing import Any, TypedDict, TypeVar, Unpack
 
-from kbvec.corpus.cooccurrences import DEFAULT_MEMORY, count_cooccurrences
-from kbvec.corpus.prepare import prepare_corpus
+from kbvec.corpus.prepare import Sources, prepare_corpus
 from kbvec.corpus.stored import Corpus
 from kbvec.errors import KbvecError
-from kbvec.layers.one import Layer1Settings, continue_skipgram, retrain_glove
+from kbvec.files.input.file import PathName
+from kbvec.layers.one import Layer1Settings
+from kbvec.layers.three.settings import Layer3Settings
 from kbvec.layers.weights import Weights
 from kbvec.model.manifest import Manifest
 from kbvec.model.stages import Model, Names
-from kbvec.pipeline import steps
-from kbvec.progress import Progress, silent
-from kbvec.training import GloveSettings, SkipGramSettings, train_glove, train_skipgram
-from kbvec.vectors.algebra import centred_unit
+from kbvec.pipeline.recipe import Knowledge, Recipe, saved
+from kbvec.pipeline.trainers import TRAINERS, Resources, TrainerSettings, run_trainer
+from kbvec.progress import Progress
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import Vocabulary
 
-METHODS: dict[str, type[SkipGramSettings | GloveSettings]] = {
-    "skipgram": SkipGramSettings,
-    "glove": GloveSettings,
-}
+Group = TypeVar("Group")
 
 
-def _trainer_settings(method: str, given: dict[str, Any]) -> SkipGramSettings | GloveSettings:
-    if method not in METHODS:
-        raise KbvecError(f"There is no method {method!r}. Choose {' or '.join(METHODS)}.")
-    given = {name: value for name, value in given.items() if value is not None}
-    known = [field.name for field in fields(METHODS[method])]
-    if unknown := sorted(set(given) - set(known)):
-        raise KbvecError(f"{method} has no setting {unknown[0]!r}. It has {', '.join(known)}.")
-    return METHODS[method](**given)
+@dataclass(frozen=True)
+class WordChoice:
+    """Which words get a vector."""
+
+    min_count: int = 5
+    max_words: int | None = None
+    words: Sequence[str] | None = None
+    join_phrases: bool = False
+
+    def vocabulary(self, corpus: Corpus) -> Vocabulary:
+        if self.words is not None:
+            return Vocabulary(self.words)
+        return Vocabulary(corpus.vocabulary(self.min_count, self.max_words))
+
+    def record(self) -> dict[str, Any]:
+        counts = {"min_count": self.min_count, "max_words": self.max_words}
+        return (counts if self.words is None else {}) | {"join_phrases": self.join_phrases}
+
+
+class TrainOptions(TypedDict, total=False):
+    """The fields of the trainers' settings, `WordChoice`, `Recipe` and `Resources`."""
+
+    dim: int | None
+    window: int | None
+    epochs: int | None
+    learning_rate: float | None
+    negative: int | None
+    sample: float | None
+    x_max: float | None
+    seed: int | None
+
+    min_count: int
+    max_words: int | None
+    words: Sequence[str] | None
+    join_phrases: bool
+
+    relations: Names
+    weights: Weights | None
+    layer1: Layer1Settings | None
+    layer3: Layer3Settings | bool
+    language: str
+
+    threads: int | None
+    memory: int
+    scheduler: str | None
+    progress: Progress
+
+
+def from_fields(group: type[Group], values: Mapping[str, Any]) -> Group:
+    """A dataclass from those of `values` that are its fields."""
+    names = {each.name for each in fields(group)}  # type: ignore[arg-type]
+    return group(**{name: value for name, value in values.items() if name in names})
 
 
 def train(
-    corpus: Any,
+    corpus: Sources | Corpus,
     method: str = "skipgram",
-    knowledge: steps.Knowledge | None = "wordnet",
+    knowledge: Knowledge | None = "wordnet",
     *,
-    out: str | Path | None = None,
+    out: PathName | None = None,
     overwrite: bool = False,
-    min_count: int = 5,
-    max_words: int | None = None,
-    words: Sequence[str] | None = None,
-    join_phrases: bool = False,
-    relations: Names = None,
-    weights: Weights | None = None,
-    layer1: Layer1Settings | None = None,
-    layer3: bool = True,
-    language: str = "en",
-    threads: int | None = None,
-    memory: int = DEFAULT_MEMORY,
-    scheduler: str | None = None,
-    progress: Progress = silent,
-    **settings: Any,
+    **options: Unpack[TrainOptions],
 ) -> Model:
-    """Train skip-gram or GloVe, and enhance it unless `knowledge` is None.
-
-    `corpus` is paths, or a restartable iterable of token lists. `settings` are the fields of
-    `SkipGramSettings` or `GloveSettings`. `words` names the vocabulary outright, and
-    `join_phrases` makes one token of each multi-word term of the knowledge base. With `out`, the
-    model is saved. A call that was interrupted resumes when it is made again.
-    """
-    given = _trainer_settings(method, settings)
-    layer1 = layer1 or Layer1Settings()
-    if join_phrases and knowledge is None:
+    """DOC"""
+    if method not in TRAINERS:
+        raise KbvecError(f"There is no method {method!r}. Choose {' or '.join(TRAINERS)}.")
+    given = {name: value for name, value in options.items() if value is not None}
+    groups = (TRAINERS[method], WordChoice, Recipe, Resources)
+    names = [each.name for group in groups for each in fields(group)]
+    if unknown := given.keys() - names:
+        raise KbvecError(f"{method} has no setting {min(unknown)!r}. It has {', '.join(names)}.")
+    trainer, choice = from_fields(TRAINERS[method], given), from_fields(WordChoice, given)
+    recipe, resources = from_fields(Recipe, given), from_fields(Resources, given)
+    if choice.join_phrases and knowledge is None:
         raise KbvecError("Joining phrases needs a knowledge base to take the phrases from.")
-    running: dict[str, Any] = {"threads": threads, "progress": progress}
+    build = partial(train_by_recipe, corpus, knowledge, trainer, choice, recipe, resources)
+    return saved(build, out, overwrite, resources.progress)
 
-    def build() -> Model:
-        known = None if knowledge is None else steps.knowledge_base(knowledge, language, progress)
-        chosen = () if known is None else steps.chosen_relations(known, relations)
-        phrases = known.phrases if known and join_phrases else []
-        text = corpus
-        if not isinstance(text, Corpus):
-            text = prepare_corpus(corpus, phrases=phrases, scheduler=scheduler, **running)
-        text.check_lines()
-        trainer = given.settled(text.tokens)
-        vocabulary = Vocabulary(text.vocabulary(min_count, max_words) if words is None else words)
-        graph = None if known is None else steps.matched_graph(known, vocabulary)
-        if isinstance(trainer, SkipGramSettings):
-            start = train_skipgram(text, vocabulary.words, trainer, **running)
-            matrix = start.input
-        else:
-            counts = count_cooccurrences(
-                text,
-                vocabulary.words,
-                window=trainer.window,
-                memory=memory,
-                scheduler=scheduler,
-                **running,
-            )
-            start = train_glove(counts, trainer, **running)
-            matrix = start.input + start.output
-        chosen_by = {"min_count": min_count, "max_words": max_words} if words is None else {}
-        recorded = {"base": asdict(trainer) | chosen_by | {"join_phrases": join_phrases}}
-        sources = {"corpus": text.sources, "tokens": int(text.tokens), "corpus_key": text.key}
-        manifest = Manifest(method, trainer.seed, recorded, sources, weights or Weights(), chosen)
-        model = Model(method, manifest, Vectors(vocabulary, matrix, name=method))
-        if graph is None:
-            return model
-        related, seen = graph.related(chosen), text.select(vocabulary.words)[1]
-        if isinstance(trainer, SkipGramSettings):
-            seed = trainer.seed
-            more = continue_skipgram(start, related, layer1, frequencies=seen, seed=seed, **running)
-            rows = centred_unit(more.input + more.output)
-        else:
-            rows = retrain_glove(counts, related, layer1, trainer, frequencies=seen, **running)
-        recorded = recorded | {"layer1": asdict(layer1) | {"relations": chosen}}
-        model = replace(model, manifest=replace(manifest, settings=recorded))
-        return steps.with_layers(model, graph, rows, layer3=layer3, **running)
 
-    return steps.saved(build, out, overwrite, progress)
+def train_by_recipe(
+    text: Sources | Corpus,
+    sources: Knowledge | None,
+    trainer: TrainerSettings,
+    choice: WordChoice,
+    recipe: Recipe,
+    resources: Resources,
+) -> Model:
+    knowledge = None if sources is None else recipe.load(sources, resources.progress)
+    if isinstance(text, Corpus):
+        corpus = text
+    else:
+        phrases = knowledge.phrases if knowledge and choice.join_phrases else []
+        corpus = prepare_corpus(
+            text, phrases=phrases, scheduler=resources.scheduler, **resources.local
+        )
+    corpus.check_lines()
+    vocabulary = choice.vocabulary(corpus)
+    graph = None if knowledge is None else recipe.match(knowledge, vocabulary)
+
+    trainer = trainer.settled(corpus.tokens)
+    trained = run_trainer(corpus, vocabulary.words, trainer, resources)
+    manifest = _manifest(corpus, trainer, choice)
+    base = Vectors(vocabulary, trained.base, name=manifest.method)
+    model = recipe.recorded_in(Model(manifest.method, manifest, base))
+    if graph is None:
+        return model
+    layer1 = trained.layer1(graph.related(recipe.relations_of(graph.knowledge)), recipe.layer1)
+    return recipe.add_layers(model, graph, layer1, **resources.local)
+
+
+def _manifest(corpus: Corpus, trainer: TrainerSettings, choice: WordChoice) -> Manifest:
+    method = next(name for name, kind in TRAINERS.items() if isinstance(trainer, kind))
+    settings = {"base": asdict(trainer) | choice.record()}
+    sources = {"corpus": corpus.sources, "tokens": int(corpus.tokens), "corpus_key": corpus.key}
+    return Manifest(method, trainer.seed, settings, sources)

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from kbvec.corpus.workers import open_workers, thread_count
 from kbvec.errors import KbvecError
 from kbvec.files.cache import locked_entry, make_key, report_damage
-from kbvec.files.drafts import remove
+from kbvec.files.output.drafts import remove
+from kbvec.parallel.workers import open_workers, thread_count
 from kbvec.progress import Progress
 
 CHECKPOINT_SECONDS = 300.0

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from kbvec.corpus.cooccurrences import Cooccurrences
-from kbvec.corpus.workers import open_workers
 from kbvec.errors import KbvecError
+from kbvec.parallel import sampling
+from kbvec.parallel.lanes import LANES, aligned_zeros, padded
+from kbvec.parallel.workers import open_workers
 from kbvec.progress import Progress, silent
 from kbvec.training import glove_kernels as kernels
-from kbvec.training import sampling
 from kbvec.training.descent import descend, epoch_orders, open_checkpoint
 from kbvec.training.embedding import Embedding
-from kbvec.training.lanes import LANES, aligned_zeros, padded
 from kbvec.training.settings import GloveSettings
 
 WEIGHT_EXPONENT = 0.75

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from kbvec.corpus.intrinsics import intrinsic, kernel
-from kbvec.training.lanes import LANES, Row, Total, Vector, each_vector, lane_sums
-from kbvec.training.sampling import advance, below
+from kbvec.parallel.intrinsics import intrinsic, kernel
+from kbvec.parallel.lanes import LANES, Row, Total, Vector, each_vector, lane_sums
+from kbvec.parallel.sampling import advance, below
 
 CELL = np.dtype([("row", "i4"), ("column", "i4"), ("log_count", "f4"), ("weight", "f4")])
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from kbvec.corpus.stored import Corpus
 from kbvec.errors import KbvecError
+from kbvec.parallel import sampling
+from kbvec.parallel.lanes import LANES, aligned_zeros, padded
 from kbvec.progress import Progress, silent
-from kbvec.training import sampling
 from kbvec.training import skipgram_kernels as kernels
 from kbvec.training.descent import descend, epoch_orders, open_checkpoint
 from kbvec.training.embedding import Embedding
-from kbvec.training.lanes import LANES, aligned_zeros, padded
 from kbvec.training.settings import SkipGramSettings
 
 NOISE_EXPONENT = 0.75

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from kbvec.corpus.intrinsics import inline, intrinsic, kernel
 from kbvec.corpus.stored import LINE_BREAK
-from kbvec.training.lanes import LANES, Row, Total, Vector, each_vector, lane_sums, rows_at
-from kbvec.training.sampling import advance, below, draw
+from kbvec.parallel.intrinsics import inline, intrinsic, kernel
+from kbvec.parallel.lanes import LANES, Row, Total, Vector, each_vector, lane_sums, rows_at
+from kbvec.parallel.sampling import advance, below, draw
 
 TILE = 6
 # So many words in a row share one random reach, which lets the processor predict the loops.

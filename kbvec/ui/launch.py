@@ -7,10 +7,10 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from kbvec.evaluation.reading import read_questions
+from kbvec.evaluation.benchmarks.reading import read_questions
 from kbvec.files.locations import ROOT
-from kbvec.model.storage import load, locate
-from kbvec.ui.registry import STARTED_WITH, is_loopback
+from kbvec.model.opening import load, locate
+from kbvec.ui.common.registry import STARTED_WITH, is_loopback
 
 
 def serve(

@@ -38,6 +38,11 @@ def scaled(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
     )
 
 
+def row_shares(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Each row of a sparse matrix over its sum."""
+    return scaled(matrix, divide(1.0, matrix.sum(axis=1)))
+
+
 def top(scores: np.ndarray, count: int) -> np.ndarray:
     """The positions of the `count` highest scores along the last axis, the highest first."""
     count = min(count, scores.shape[-1])

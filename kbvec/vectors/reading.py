@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from kbvec.errors import KbvecError
 from kbvec.files import downloads
-from kbvec.files.input_file import InputFile, PathName
-from kbvec.files.reading import Reading
+from kbvec.files.input.file import InputFile, PathName
+from kbvec.files.input.reading import Reading
 from kbvec.progress import Progress, silent
 from kbvec.vectors.formats import FORMATS
 from kbvec.vectors.formats.batches import Batch
@@ -23,6 +23,8 @@ from kbvec.vectors.store import Vectors
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
+
+VectorSource: TypeAlias = "PathName | Vectors | KeyedVectors"
 
 _LANGUAGE = re.compile(rb"/c/([a-z-]+)/")
 _FOREIGN = {
@@ -40,7 +42,7 @@ _FOREIGN = {
 
 
 def read_vectors(
-    source: "PathName | Vectors | KeyedVectors",
+    source: "VectorSource",
     *,
     language: str = "en",
     progress: Progress = silent,

@@ -15,6 +15,7 @@ from kbvec.display import summary_html
 from kbvec.errors import KbvecError
 from kbvec.vectors.algebra import blocks, divide, dots, top, unit
 from kbvec.vectors.vocabulary import Vocabulary
+from kbvec.vectors.writing import write_word2vec
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -131,9 +132,9 @@ class Vectors:
 
     def cosines(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """The cosine of each pair of row numbers, or NaN where either is -1."""
-        known = (left >= 0) & (right >= 0)
+        covered = (left >= 0) & (right >= 0)
         result = np.full(left.shape, np.nan)
-        result[known] = dots(unit(self.rows(left[known])), unit(self.rows(right[known])))
+        result[covered] = dots(unit(self.rows(left[covered])), unit(self.rows(right[covered])))
         return result
 
     def similarity(self, first: str, second: str) -> float:
@@ -202,9 +203,9 @@ class Vectors:
 
         Layer III's added inflections and spellings are written only `with_forms`.
         """
-        from kbvec.vectors.writing import write_word2vec
-
-        write_word2vec(self, self.exported_rows(with_forms), Path(path), overwrite=overwrite)
+        chosen = self.exported_rows(with_forms)
+        words = [self.words[row] for row in chosen.tolist()]
+        write_word2vec(Path(path), words, self.dim, lambda at: self.rows(chosen[at]), overwrite)
 
     def exported_rows(self, with_forms: bool) -> np.ndarray:
         return np.arange(len(self)) if with_forms else self.lemma_rows()

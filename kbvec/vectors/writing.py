@@ -1,15 +1,15 @@
 """Write vectors as word2vec text or binary, for gensim, spaCy and other programs."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 
 from kbvec.errors import KbvecError, announce
-from kbvec.files.atomic import atomic_file, check_free
+from kbvec.files.output.atomic import atomic_file, check_free
 from kbvec.vectors.algebra import blocks
-from kbvec.vectors.store import Vectors
 
 # Other programs split rows at ASCII whitespace, and UTF-8 has no bytes for a lone surrogate.
 _UNWRITABLE = re.compile(r"[ \t\n\r\v\f\ud800-\udfff]")
@@ -28,21 +28,23 @@ def check_export_path(path: str | Path, *, overwrite: bool = False) -> None:
 
 
 def write_word2vec(
-    vectors: Vectors, rows: np.ndarray, path: str | Path, *, overwrite: bool = False
+    path: Path,
+    words: list[str],
+    dim: int,
+    rows: Callable[[np.ndarray], np.ndarray],
+    overwrite: bool,
 ) -> None:
-    """Write these rows, in order: binary for `.bin`, text for `.txt` or `.vec`."""
-    path = Path(path)
+    """Binary for `.bin`, text for `.txt` or `.vec`. `rows` gives some of the words' vectors."""
     check_export_path(path, overwrite=overwrite)
     encode = _binary_rows if path.suffix.lower() == ".bin" else _text_rows
-    chosen = [vectors.words[row] for row in rows.tolist()]
-    renamed = export_spellings(chosen)
-    words = [renamed.get(word, word).encode() for word in chosen]
+    renamed = export_spellings(words)
+    labels = [renamed.get(word, word).encode() for word in words]
     with atomic_file(path, overwrite=overwrite) as stream:
-        stream.write(b"%d %d\n" % (len(words), vectors.dim))
-        for block in blocks(len(words), max(1, _NUMBERS_PER_BLOCK // vectors.dim)):
-            numbers = encode(np.ascontiguousarray(vectors.rows(rows[block]), "<f4"))
+        stream.write(b"%d %d\n" % (len(words), dim))
+        for block in blocks(len(words), max(1, _NUMBERS_PER_BLOCK // dim)):
+            numbers = encode(np.ascontiguousarray(rows(block), "<f4"))
             stream.writelines(
-                b"%b %b\n" % (words[i], r) for i, r in zip(block, numbers, strict=True)
+                b"%b %b\n" % (labels[i], r) for i, r in zip(block, numbers, strict=True)
             )
     if renamed:
         word, spelling = next(iter(renamed.items()))

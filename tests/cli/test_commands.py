@@ -55,7 +55,7 @@ def test_ctrl_c_says_how_to_resume(run, monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("kbvec.pipeline.training.train_skipgram", interrupt)
+    monkeypatch.setattr("kbvec.pipeline.trainers.train_skipgram", interrupt)
     assert "same command resumes" in run("train text.txt --out new --kb none", code=130).err
     assert not Path("new").exists()
 

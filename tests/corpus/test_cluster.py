@@ -6,7 +6,7 @@ import pytest
 
 from kbvec.corpus import count_cooccurrences, prepare_corpus
 from kbvec.errors import KbvecError
-from kbvec.files import compressed
+from kbvec.files.input import compressed
 
 distributed = pytest.importorskip("distributed", reason="needs kbvec[cluster]")
 

@@ -8,7 +8,7 @@ import pytest
 from kbvec import InputFile, KbvecError
 from kbvec.corpus import prepare_corpus, tokenize
 from kbvec.corpus.formats import wikipedia
-from kbvec.files import compressed
+from kbvec.files.input import compressed
 from tests.corpus.test_prepare import lines_of, plain_lines, saved
 
 LINES = ["The café doesn’t sell tea, or c++.", 'A "naïve" cat sleeps']

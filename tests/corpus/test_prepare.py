@@ -19,7 +19,7 @@ from kbvec.corpus.formats import wikipedia
 from kbvec.corpus.lexicon import Lexicon, Spans
 from kbvec.corpus.stored import save_words
 from kbvec.errors import KbvecError
-from kbvec.files import compressed
+from kbvec.files.input import compressed
 
 TEXT = "The cat's well-known café.\r\n\r\nЁжик и the CAT—naïve dog\n" * 3 + "the end"
 

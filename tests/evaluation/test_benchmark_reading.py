@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Pair, Question
-from kbvec.evaluation.reading import parse_question, read_pairs, read_questions
+from kbvec.evaluation.benchmarks.items import Pair, Question
+from kbvec.evaluation.benchmarks.reading import parse_question, read_pairs, read_questions
 
 PAIRS = (Pair("old", "new", 1.58), Pair("null", "nan", 9), Pair("café", "bar", 6.125))
 ROWS = "old,new,1.58\nnull,nan,9\ncafé,bar,6.125\n"
@@ -162,7 +162,8 @@ def test_workbooks(tmp_path):
 
 def test_reading_imports_no_heavy_library(saved):
     program = (
-        "import sys; from kbvec.evaluation.reading import read_pairs; read_pairs(sys.argv[1]);"
+        "import sys; from kbvec.evaluation.benchmarks.reading import read_pairs;"
+        "read_pairs(sys.argv[1]);"
         "sys.exit(len({'pandas', 'gensim', 'openpyxl'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program, saved(ROWS)]).returncode == 0

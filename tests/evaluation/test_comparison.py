@@ -6,9 +6,9 @@ import pytest
 
 import kbvec
 from kbvec import KbvecError
-from kbvec.evaluation import formats
-from kbvec.evaluation.leakage import look_up, without_pairs, without_words
-from kbvec.evaluation.opposites import withhold_antonyms
+from kbvec.evaluation.audits.leakage import look_up, without_pairs, without_words
+from kbvec.evaluation.audits.opposites import withhold_antonyms
+from kbvec.export import results
 from kbvec.knowledge.wordnet import wordnet
 from tests import toys
 
@@ -136,8 +136,8 @@ def test_a_small_thesaurus_is_exported_as_it_is_with_solrs_escapes():
 
 def test_results_stay_text_in_every_format(tmp_path):
     table = pd.DataFrame({"benchmark": ["=a_b & 5%"], "score": [np.nan]})
-    assert "'=a_b" in formats.to_csv(table)
-    assert r"=a\_b \& 5\% & - \\" in formats.to_latex(table)
+    assert "'=a_b" in results.to_csv(table)
+    assert r"=a\_b \& 5\% & - \\" in results.to_latex(table)
     kbvec.save_results(table, tmp_path / "r.json")
     assert json.loads((tmp_path / "r.json").read_text())[0]["score"] is None
     with pytest.raises(KbvecError, match="exists"):

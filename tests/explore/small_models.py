@@ -5,7 +5,8 @@ from scipy import sparse
 
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.graph import Graph
-from kbvec.layers.correction import Additions, Correction, Origin
+from kbvec.layers.added import AddedWords, Origin
+from kbvec.layers.three.layer import Layer3
 from kbvec.layers.weights import Weights
 from kbvec.model.manifest import Manifest
 from kbvec.model.stages import Model
@@ -35,12 +36,12 @@ def full_model(weights=None):
     knowledge = own.merge(KnowledgeBase.from_edges(["glad"], ["w0"], "similar_to", source="more"))
     base, weights = random_vectors(0), weights or Weights(2, 1, 0.7, 1)
     relations = knowledge.default_relations
-    mix = sparse.csr_array(([3, 1], [0, 1], [0, 2]), shape=(1, len(WORDS)), dtype=np.uint8)
-    added = Additions(
+    means = sparse.csr_array(([3, 1], [0, 1], [0, 2]), shape=(1, len(WORDS)), dtype=np.uint8)
+    added = AddedWords(
         ["gladder"],
         [Origin.INFLECTION.value],
-        mix,
-        sparse.csr_array(mix.shape, dtype=np.float32),
+        means,
+        sparse.csr_array(means.shape, dtype=np.float32),
         np.empty((0, base.dim), np.float32),
     )
     return Model(
@@ -49,5 +50,5 @@ def full_model(weights=None):
         base,
         random_vectors(1, base.vocabulary),
         Graph.match(knowledge, base.vocabulary),
-        Correction(random_vectors(2, base.vocabulary), added, weights, relations),
+        Layer3(random_vectors(2, base.vocabulary), added, None, weights, relations),
     )

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from kbvec import explore
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Pair, Pairs, Question, Questions
+from kbvec.evaluation.benchmarks.items import Pair, Pairs, Question, Questions
 from kbvec.evaluation.outcome import Outcome
 from kbvec.vectors.algebra import unit
 from kbvec.vectors.store import Vectors
@@ -19,7 +19,9 @@ WEIGHT = st.floats(0.01, 8)
 def test_the_terms_add_up_to_the_vector(alpha, beta, gamma, delta):
     settings = {"alpha": alpha, "beta": beta, "gamma": gamma, "delta": delta}
     terms = explore.explain(MODEL, "glad", **settings)
-    sources = [MODEL.correction.shift if r == "correction" else MODEL.layer1 for r in terms["role"]]
+    sources = [
+        MODEL.layer3.correction if r == "correction" else MODEL.layer1 for r in terms["role"]
+    ]
     parts = np.array([source[word] for source, word in zip(sources, terms["word"], strict=True)])
     rebuilt = terms["weight"].to_numpy() @ parts
     assert np.allclose(rebuilt, MODEL.vectors(**settings)["glad"], atol=1e-4)

@@ -11,10 +11,11 @@ from sklearn.manifold import trustworthiness
 
 from kbvec import explore
 from kbvec.errors import KbvecError
-from kbvec.evaluation.items import Pair, Pairs
+from kbvec.evaluation.benchmarks.items import Pair, Pairs
 from kbvec.evaluation.outcome import judge
 from kbvec.evaluation.tuning import score_grid
-from kbvec.explore import labels, projection
+from kbvec.explore import projection
+from kbvec.explore.figures import labels
 from kbvec.vectors.store import Vectors
 from tests.explore.small_models import MARKUP, WORDS, base_model, full_model, random_vectors
 

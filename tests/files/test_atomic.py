@@ -6,13 +6,13 @@ import sys
 import pytest
 
 from kbvec.errors import KbvecError
-from kbvec.files.atomic import atomic_file
+from kbvec.files.output.atomic import atomic_file
 from kbvec.shell import command_line
 
 KILLED = """
 import errno, os, signal, sys
 from pathlib import Path
-from kbvec.files.atomic import atomic_file
+from kbvec.files.output.atomic import atomic_file
 def elsewhere(*paths):
     raise OSError(errno.EXDEV, "Invalid cross-device link")
 if sys.argv[2] == "another disk":

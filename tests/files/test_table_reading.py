@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kbvec.errors import KbvecError
-from kbvec.files import reading, tables
-from kbvec.files.cells import case_changes, parse_number
-from kbvec.files.spreadsheet import to_csv
+from kbvec.files.input import reading, tables
+from kbvec.files.input.cells import case_changes, parse_number
+from kbvec.files.output.spreadsheet import to_csv
 
 
 def read_tables(path):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from kbvec import KbvecError, KnowledgeBase
-from kbvec.knowledge import morphology
 from kbvec.knowledge.graph import Graph
 from kbvec.knowledge.relations import check_related
 from kbvec.knowledge.wordnet import wordnet
+from kbvec.languages.english import morphology
 from kbvec.vectors.vocabulary import Vocabulary
 
 

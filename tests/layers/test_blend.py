@@ -35,7 +35,7 @@ def test_both_live_stages_are_the_formula(toy, alpha, beta, gamma, delta):
     plain = np.array(list(formula(toy, alpha, beta, gamma)))
     assert np.allclose(toy.vectors("layer2", **weights).matrix, plain, atol=1e-5)
     third = toy.vectors("layer3", **weights).matrix[: len(plain)]
-    assert np.allclose(third, plain + delta * toy.correction.shift.matrix, atol=1e-5)
+    assert np.allclose(third, plain + delta * toy.layer3.correction.matrix, atol=1e-5)
 
 
 @given(WEIGHT, WEIGHT, WEIGHT, st.sampled_from(["layer2", "layer3"]))

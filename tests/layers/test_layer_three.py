@@ -118,7 +118,9 @@ def test_the_networks_gradients_are_the_numerical_ones():
 def test_the_network_generalises_a_nonlinear_map():
     points = unit(np.random.default_rng(0).normal(size=(6000, 8))).astype(np.float32)
     targets = unit(np.abs(points) - 0.25)
-    network = train_network(points[:5000], targets[:5000], np.ones(5000), 0, silent)
+    network = train_network(
+        points[:5000], targets[:5000], np.ones(5000), kbvec.Layer3Settings(), 0, silent
+    )
     assert dots(network(points[5000:]), targets[5000:]).mean() > 0.85
 
 

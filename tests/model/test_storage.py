@@ -50,7 +50,7 @@ def test_a_model_is_replaced_only_when_told_and_other_files_stay(toy, saved):
     mine = ["notes.txt", "vectors-202401151230.npy", ".notes.partial", ".kbvec-notes"]
     for name in mine:
         (saved / name).write_text("mine")
-    replace(toy, layer1=None, correction=None).save(saved, overwrite=True)
+    replace(toy, layer1=None, layer3=None).save(saved, overwrite=True)
     assert kbvec.load(saved).stages == ("base",)
     assert all((saved / name).read_text() == "mine" for name in mine)
     assert not list(saved.glob("layer1*"))
@@ -107,7 +107,7 @@ def edit_manifest(folder, **changes):
     ("damage", "message"),
     [
         (lambda folder: next(folder.glob("base-*")).unlink(), "is missing"),
-        (lambda folder: next(folder.glob("shift-*")).write_bytes(b"x"), "checksum"),
+        (lambda folder: next(folder.glob("correction-*")).write_bytes(b"x"), "checksum"),
         (lambda folder: (folder / "manifest.json").write_text('{"form'), "damaged"),
         (lambda folder: (folder / "manifest.json").write_text("[]"), "damaged"),
         (lambda folder: (folder / "manifest.json").unlink(), "has no manifest"),
@@ -154,7 +154,7 @@ def counted(move):
     return moved
 os.rename, os.replace = counted(os.rename), counted(os.replace)
 other = kbvec.Vectors([word.upper() for word in model.base], 2 * model.base.matrix)
-replace(model, base=other, layer1=None, correction=None).save(sys.argv[2], overwrite=True)
+replace(model, base=other, layer1=None, layer3=None).save(sys.argv[2], overwrite=True)
 """
 
 

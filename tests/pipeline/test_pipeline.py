@@ -72,7 +72,7 @@ def test_a_trained_model_is_rebuilt_from_the_cache_or_from_its_own_text(tmp_path
     model = train("skipgram", toys.knowledge())
     assert rebuild(model).base.words == model.base.words
     monkeypatch.setenv("KBVEC_CACHE", str(tmp_path))
-    with pytest.raises(KbvecError, match="--corpus"):
+    with pytest.raises(KbvecError, match="corpus="):
         rebuild(model)
     with pytest.raises(KbvecError, match="not the text"):
         rebuild(model, corpus=toys.sentences(100))

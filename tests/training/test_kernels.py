@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from kbvec.training import glove_kernels, sampling, skipgram_kernels
-from kbvec.training.lanes import LANES, aligned_zeros, padded
+from kbvec.parallel import sampling
+from kbvec.parallel.lanes import LANES, aligned_zeros, padded
+from kbvec.training import glove_kernels, skipgram_kernels
 
 
 def plain_step(table, inputs, outputs, labels, rate):

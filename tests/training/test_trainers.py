@@ -179,7 +179,7 @@ def test_settings_are_checked(wrong):
 
 
 def test_settings_and_the_rule_load_without_numba():
-    script = "import sys, kbvec.training; from kbvec.corpus import tokenize; "
+    script = "import sys, kbvec.training, kbvec.languages.tokens; "
     assert (
         subprocess.run([sys.executable, "-c", script + "exit('numba' in sys.modules)"]).returncode
         == 0

@@ -5,9 +5,9 @@ import pytest
 import kbvec
 from kbvec.cli import main
 from kbvec.jobs.job import Job, State
-from kbvec.ui import build_preview, build_takeaway
-from kbvec.ui.build_form import name_fault
-from kbvec.ui.view import View
+from kbvec.ui.build import preview, takeaway
+from kbvec.ui.build.form import name_fault
+from kbvec.ui.common.view import View
 from tests.explore.small_models import base_model, full_model
 from tests.jobs import test_jobs
 from tests.jobs.test_jobs import ended
@@ -101,7 +101,7 @@ def test_a_download_is_fetched_only_when_asked_and_then_previewed(mirror):
 
 
 def test_a_large_input_is_read_only_on_request(monkeypatch):
-    monkeypatch.setattr(build_preview, "UNASKED_BYTES", 10_000)
+    monkeypatch.setattr(preview, "UNASKED_BYTES", 10_000)
     app = form({"vectors": "tiny.txt", "thesauri": "terms.csv"})
     assert "120 words" not in text(app) and not start_button(app).disabled
     app.toggle[0].set_value(True)
@@ -138,7 +138,7 @@ def test_the_download_is_the_file_that_the_command_writes(inputs, ending, same):
         main(command(test_pages.show("build", **query))[1:])
     view = View("small", {"alpha": 3.0}, *[frozenset()] * 3)
     path = inputs / f"small-layer3.{ending}"
-    assert build_takeaway.exported(view, "layer3", ending, same) == path.read_bytes()
+    assert takeaway.exported(view, "layer3", ending, same) == path.read_bytes()
     assert "gladder" not in kbvec.read_vectors(path).words
 
 

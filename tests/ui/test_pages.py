@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 from kbvec.errors import KbvecError
 from kbvec.files.locations import ROOT
 from kbvec.layers.weights import Weights
-from kbvec.ui import registry
+from kbvec.ui.common import registry
 from kbvec.ui.launch import serve
 from tests.explore.small_models import base_model, full_model
 

@@ -11,11 +11,11 @@ import pytest
 
 import kbvec
 from kbvec.cli import main
-from kbvec.evaluation.items import fingerprints
+from kbvec.evaluation.benchmarks.items import fingerprints
 from kbvec.evaluation.outcome import Difference
 from kbvec.files.locations import ROOT
-from kbvec.ui import results_controls
-from kbvec.ui.results_verdict import in_words
+from kbvec.ui.results import controls
+from kbvec.ui.results.verdict import in_words
 from tests.explore.small_models import base_model, full_model
 from tests.jobs.test_jobs import until
 from tests.jobs.tiny_inputs import write_inputs
@@ -96,8 +96,8 @@ def test_a_tuned_model_says_so(start, model, inputs):
 
 
 def test_baselines_run_once_for_all_visitors_and_only_on_request(start, model, monkeypatch):
-    runs, real = [], results_controls.run_methods
-    monkeypatch.setattr(results_controls, "run_methods", lambda *a: runs.append(a) or real(*a))
+    runs, real = [], controls.run_methods
+    monkeypatch.setattr(controls, "run_methods", lambda *a: runs.append(a) or real(*a))
     start(model)
     show()
     assert not runs
@@ -175,5 +175,5 @@ def test_the_first_view_of_either_page_loads_nothing_heavy(start):
         "print(*sys.modules)"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    assert b"kbvec.ui.build_form" in run.stdout
+    assert b"kbvec.ui.build.form" in run.stdout
     assert not re.findall(rb"\s(numba|gensim|sklearn|matplotlib)\s", run.stdout)

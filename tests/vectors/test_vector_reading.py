@@ -12,7 +12,7 @@ import pytest
 
 from kbvec import InputFile
 from kbvec.errors import KbvecError
-from kbvec.files import compressed
+from kbvec.files.input import compressed
 from kbvec.vectors.formats.spacy import murmur_hashes
 from kbvec.vectors.reading import read_vectors
 

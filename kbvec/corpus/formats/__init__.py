@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from kbvec.corpus.formats import html, records, text, wikipedia
 from kbvec.corpus.formats.text import Task
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.reading import Format, Reading
 
 FORMATS: list[Format[Callable[[Reading], Iterator[Task]]]] = [
     wikipedia.FORMAT,

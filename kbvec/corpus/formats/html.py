@@ -6,7 +6,7 @@ from functools import partial
 
 from kbvec.corpus.blocks import Tokenized
 from kbvec.corpus.formats.text import Task, tokenize_texts
-from kbvec.files.reading import MAX_TEXT_BYTES, Format, Reading
+from kbvec.files.input.reading import MAX_TEXT_BYTES, Format, Reading
 
 _UNSEEN = "script style noscript template svg nav".split()
 _INLINE = (

@@ -12,9 +12,9 @@ from typing import Any
 
 from kbvec.corpus.formats.text import MAX_BYTES, Task, batches, tokenize_texts
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import BlockStream
-from kbvec.files.reading import MAX_TEXT_BYTES, Format, Reading
-from kbvec.files.tables import (
+from kbvec.files.input.compressed import BlockStream
+from kbvec.files.input.reading import MAX_TEXT_BYTES, Format, Reading
+from kbvec.files.input.tables import (
     TABLE_SETTINGS,
     TITLE_ROWS,
     choose_separator,

@@ -5,8 +5,8 @@ from functools import partial
 
 from kbvec.corpus.blocks import Tokenized, tokenize_text
 from kbvec.corpus.sources import cut_blocks
-from kbvec.files.compressed import BLOCK_BYTES
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.compressed import BLOCK_BYTES
+from kbvec.files.input.reading import Format, Reading
 
 MAX_BYTES = 1 << 40
 GAPS = (b"\n", b" ", b"\r", b"\t")

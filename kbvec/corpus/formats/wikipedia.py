@@ -10,8 +10,8 @@ from xml.etree.ElementTree import ParseError, iterparse
 from kbvec.corpus.blocks import Tokenized
 from kbvec.corpus.formats.text import MAX_BYTES, Task, batches, tokenize_texts
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import BlockStream
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.compressed import BlockStream
+from kbvec.files.input.reading import Format, Reading
 
 # Stripping markup is plain Python. From this size on, that repays starting a process a core.
 LARGE_DUMP_BYTES = 1 << 23

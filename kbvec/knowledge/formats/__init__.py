@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.reading import Format, Reading
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
 from kbvec.knowledge.formats import conceptnet, lexicon, lists, solr, table

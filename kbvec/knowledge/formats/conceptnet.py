@@ -10,9 +10,9 @@ from pyarrow import csv
 from kbvec.errors import KbvecError
 from kbvec.files.cache import cached_folder, make_key
 from kbvec.files.checksums import sha256
-from kbvec.files.compressed import whole_lines
+from kbvec.files.input.compressed import whole_lines
+from kbvec.files.input.reading import Format, Reading
 from kbvec.files.parquet import read_table, write_table
-from kbvec.files.reading import Format, Reading
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, build
 
@@ -29,9 +29,7 @@ def recognizes(reading: Reading) -> bool:
 
 def read(reading: Reading, context: Context) -> KnowledgeBase:
     """The edges with both ends in one language. Beside WordNet, less those copied from it."""
-    language = context.language
-    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", language):
-        raise KbvecError(f"{language!r} is not a language code. Give one such as en, de or fr.")
+    language = context.language.code
 
     def parse(folder: Path) -> None:
         write_table(_parse(reading, language), folder / "edges.parquet")

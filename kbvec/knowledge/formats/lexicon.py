@@ -4,7 +4,7 @@ A file without a header is read this way by the format `table` too, once that ha
 of relations in it. So this format only has to be stated where the words mislead.
 """
 
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.reading import Format, Reading
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, Edges
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from kbvec.files.reading import Format, Reading
-from kbvec.files.tables import Table, is_workbook, tidy_rows
+from kbvec.files.input.reading import Format, Reading
+from kbvec.files.input.tables import Table, is_workbook, tidy_rows
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
 from kbvec.knowledge.formats.table import read_rows

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
-
-import numpy as np
 
 from kbvec.errors import KbvecError, Remedy
-from kbvec.files.reading import Reading
-from kbvec.knowledge.wordnet import wordnet
+from kbvec.files.input.reading import Reading
+from kbvec.languages import Language
 
 _NAMED = {
     "synonym": r"s[yi]n[oóô]n[yi]|(?<![a-z])syns?(?![a-z])|синоним",
@@ -38,7 +35,7 @@ def file_labels(reading: Reading) -> list[str]:
 
 
 def check_synonyms(
-    place: str, named: set[str], rows: Iterable[list[str]], *remedies: Remedy
+    place: str, named: set[str], rows: Iterable[list[str]], language: Language, *remedies: Remedy
 ) -> None:
     """Refuse to take each row's terms for alike if the file's labels or WordNet say otherwise."""
     if others := sorted(named - {"synonym"}):
@@ -49,17 +46,10 @@ def check_synonyms(
         )
     pairs = [(row[0].lower(), row[1].lower()) for row in rows if len(row) > 1]
     pairs = pairs[:: 1 + len(pairs) // _SAMPLE_ROWS]
-    opposed = [pair for pair in pairs if pair in _antonyms()]
+    opposed = [pair for pair in pairs if pair in language.antonyms]
     if len(opposed) > _ANTONYM_SHARE * len(pairs):
         raise KbvecError(
             f"{place} does not say what its rows mean, and WordNet lists many of them as "
             f"antonyms, such as {' and '.join(opposed[0])}.",
             *remedies,
         )
-
-
-@cache
-def _antonyms() -> frozenset[tuple[str, str]]:
-    knowledge = wordnet()
-    edges = knowledge.describe(np.flatnonzero(knowledge.mask("relation", ["antonym"])))
-    return frozenset(zip(edges["head"].to_pylist(), edges["tail"].to_pylist(), strict=True))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kbvec.errors import KbvecError
-from kbvec.files.reading import Format, Reading
-from kbvec.files.tables import Table, is_named_table, is_workbook, tidy_rows
+from kbvec.files.input.reading import Format, Reading
+from kbvec.files.input.tables import Table, is_named_table, is_workbook, tidy_rows
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, Edges, checked_group
 from kbvec.knowledge.formats import signs
@@ -64,7 +64,9 @@ def read(reading: Reading, context: Context) -> KnowledgeBase:
     if reading.file.format is None:
         remedy = reading.file.remedy("If they are synonyms", "format", "solr")
         named = signs.named_relations(*signs.file_labels(reading))
-        signs.check_synonyms(str(reading), set() if "synonym" in named else named, rows, remedy)
+        signs.check_synonyms(
+            str(reading), set() if "synonym" in named else named, rows, context.language, remedy
+        )
     return edges.build(context)
 
 

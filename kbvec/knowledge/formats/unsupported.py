@@ -3,8 +3,8 @@
 import re
 
 from kbvec.errors import KbvecError
-from kbvec.files.reading import Reading
-from kbvec.files.tables import is_workbook
+from kbvec.files.input.reading import Reading
+from kbvec.files.input.tables import is_workbook
 
 _SIGNATURES = {
     "JSON": rb'\A\s*[\[{]\s*($|["{\[])',

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kbvec.layers.three.settings import Layer3Settings
 from kbvec.progress import Progress
 from kbvec.vectors.algebra import dots, unit
 
-HIDDEN, BATCH, EPOCHS, MOST_STEPS = 1024, 512, 14, 1500
-RATE, NOISE = 0.003, 0.4
+_BATCH, _MOST_STEPS = 512, 1500
+_RATE, _WARM_UP_STEPS = 0.003, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,26 +43,38 @@ class Network:
         return unit(self.forward(vectors * vectors.shape[1] ** 0.5)[1])
 
 
+def untrained_network(dim: int, hidden: int, random: np.random.Generator | None = None) -> Network:
+    """One that keeps each vector's direction."""
+    first = (random or np.random.default_rng(0)).standard_normal((dim, hidden), np.float32)
+    direct, bias = 0.5 * np.eye(dim, dtype=np.float32), np.zeros(hidden, np.float32)
+    return Network(direct, first / dim**0.5, bias, np.zeros((hidden, dim), np.float32))
+
+
 def train_network(
-    vectors: np.ndarray, targets: np.ndarray, chances: np.ndarray, seed: int, progress: Progress
+    vectors: np.ndarray,
+    targets: np.ndarray,
+    chances: np.ndarray,
+    settings: Layer3Settings,
+    seed: int,
+    progress: Progress,
 ) -> Network:
-    """Fit unit `vectors` to unit `targets` with Adam, drawing rows in proportion to `chances`."""
+    """Fit unit `vectors` to unit `targets` with Adam, drawing rows in proportion to `chances`.
+
+    scikit-learn's MLPRegressor has no cosine loss, skip connection or input noise.
+    """
     random, dim = np.random.default_rng(seed), vectors.shape[1]
-    parameters = [
-        0.5 * np.eye(dim, dtype=np.float32),
-        random.standard_normal((dim, HIDDEN), np.float32) / dim**0.5,
-        np.zeros(HIDDEN, np.float32),
-        np.zeros((HIDDEN, dim), np.float32),
-    ]
-    network = Network(*parameters)
+    network = untrained_network(dim, settings.hidden, random)
+    parameters = list(vars(network).values())
     means, squares = ([np.zeros_like(each) for each in parameters] for _ in range(2))
-    steps = min(MOST_STEPS, EPOCHS * len(vectors) // BATCH + 1)
-    batches = random.choice(len(vectors), (steps, BATCH), p=chances / chances.sum())
-    noise = NOISE * random.standard_normal((9 * BATCH, dim), np.float32)
+    steps = min(_MOST_STEPS, settings.epochs * len(vectors) // _BATCH + 1)
+    batches = random.choice(len(vectors), (steps, _BATCH), p=chances / chances.sum())
+    # Drawing noise costs as much as a step, so each batch takes a slice of one store.
+    noise = settings.noise * random.standard_normal((9 * _BATCH, dim), np.float32)
     for step, batch in enumerate(batches, 1):
-        offset = random.integers(8 * BATCH)
-        inputs = vectors[batch] * dim**0.5 + noise[offset : offset + BATCH]
-        rate = RATE * min(1, step / 30) * (1 - step / (steps + 1)) * (1 - 0.99**step) ** 0.5
+        offset = random.integers(8 * _BATCH)
+        inputs = vectors[batch] * dim**0.5 + noise[offset : offset + _BATCH]
+        schedule = min(1, step / _WARM_UP_STEPS) * (1 - step / (steps + 1))
+        rate = _RATE * schedule * (1 - 0.99**step) ** 0.5
         gradients = network.gradients(inputs, targets[batch])
         for value, gradient, mean, square in zip(
             parameters, gradients, means, squares, strict=True
@@ -69,5 +82,5 @@ def train_network(
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             value += rate * mean / (np.sqrt(square) + 1e-8)
-        progress("Layer III: learning the map", step, steps)
+        progress("Layer III: learning the mapper", step, steps)
     return network

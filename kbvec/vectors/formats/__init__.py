@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.reading import Format, Reading
 from kbvec.vectors.formats import binary, npy, parquet, table, text
 from kbvec.vectors.formats.batches import Batch
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kbvec.errors import KbvecError
-from kbvec.files.reading import Reading
+from kbvec.files.input.reading import Reading
 
 MAX_DIMENSIONS = 16_384
 MAX_BYTES = 64 << 30

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from kbvec.errors import KbvecError
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.reading import Format, Reading
 from kbvec.vectors.formats.batches import HEADER, MAX_BYTES, Batch, check_dimensions, counted
 from kbvec.vectors.formats.text import count_numbers
 

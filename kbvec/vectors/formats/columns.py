@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from kbvec.errors import KbvecError
-from kbvec.files.reading import Reading
-from kbvec.files.tables import plain_name, stated_renames
+from kbvec.files.input.reading import Reading
+from kbvec.files.input.tables import plain_name, stated_renames
 from kbvec.vectors.formats.batches import check_dimensions
 
 _WORD_NAMES = re.compile(r"(head|key)?words?|tokens?|terms?|lemmas?|key|label|text|vocab(ulary)?")

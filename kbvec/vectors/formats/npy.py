@@ -7,8 +7,8 @@ import numpy as np
 from numpy.lib import format as npy
 
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import BLOCK_BYTES, check_size
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.compressed import BLOCK_BYTES, check_size
+from kbvec.files.input.reading import Format, Reading
 from kbvec.vectors.formats.batches import MAX_BYTES, Batch, check_dimensions
 
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kbvec.errors import KbvecError
+from kbvec.files.input.reading import Format, Reading
 from kbvec.files.parquet import open_parquet
-from kbvec.files.reading import Format, Reading
 from kbvec.vectors.formats.batches import MAX_BYTES, Batch, check_dimensions
 from kbvec.vectors.formats.columns import Columns, choose_columns
 

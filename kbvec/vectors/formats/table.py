@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import parse_number
-from kbvec.files.compressed import whole_lines
-from kbvec.files.reading import Format, Reading
-from kbvec.files.tables import TABLE_SETTINGS, choose_separator, note_separator
+from kbvec.files.input.cells import parse_number
+from kbvec.files.input.compressed import whole_lines
+from kbvec.files.input.reading import Format, Reading
+from kbvec.files.input.tables import TABLE_SETTINGS, choose_separator, note_separator
 from kbvec.vectors.formats.batches import HEADER, MAX_BYTES, Batch
 from kbvec.vectors.formats.columns import Columns, choose_columns, names_words
 from kbvec.vectors.formats.parquet import as_batch

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kbvec.errors import KbvecError
-from kbvec.files.compressed import whole_lines
-from kbvec.files.reading import Format, Reading
+from kbvec.files.input.compressed import whole_lines
+from kbvec.files.input.reading import Format, Reading
 from kbvec.vectors.formats.batches import HEADER, MAX_BYTES, Batch, check_dimensions, counted
 
 _NUMBER = re.compile(rb"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I)

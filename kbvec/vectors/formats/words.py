@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from kbvec.errors import KbvecError
-from kbvec.files.input_file import InputFile, PathName
-from kbvec.files.reading import Reading
-from kbvec.files.tables import read_tables
-from kbvec.files.text import UTF_8, Decoder, is_utf8
+from kbvec.files.input.file import InputFile, PathName
+from kbvec.files.input.reading import Reading
+from kbvec.files.input.tables import read_tables
+from kbvec.files.input.text import UTF_8, Decoder, is_utf8
 from kbvec.vectors.formats.columns import names_words
 
 # Published files in UTF-8 have a few words that are broken anywhere.

@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from kbvec.errors import KbvecError, Remedy
-from kbvec.files.reading import Format, Reading
-from kbvec.files.tables import TABLE_SETTINGS, Row, Table, read_tables
+from kbvec.files.input.reading import Format, Reading
+from kbvec.files.input.tables import TABLE_SETTINGS, Row, Table, read_tables
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, Edges
 from kbvec.knowledge.formats import signs
@@ -14,6 +14,7 @@ from kbvec.knowledge.formats.table.headers import header_layout, is_header
 from kbvec.knowledge.formats.table.layouts import Layout
 from kbvec.knowledge.formats.table.rows import collect_edges
 from kbvec.knowledge.names import RelationNames
+from kbvec.languages import Language
 
 
 def read(reading: Reading, context: Context) -> KnowledgeBase:
@@ -31,7 +32,7 @@ def read_rows(tables: list[Table], context: Context) -> KnowledgeBase:
                 f"{table}: skipped, since other sheets have a header and it has none."
             )
         elif body.rows:
-            _read_table(table, header, body, context.names, edges)
+            _read_table(table, header, body, context, edges)
     return edges.build(context, underscores_are_spaces=tables[0].separator == " ")
 
 
@@ -43,8 +44,9 @@ def _below_header(table: Table, names: RelationNames) -> tuple[Row | None, Table
 
 
 def _read_table(
-    table: Table, header: Row | None, body: Table, names: RelationNames, edges: Edges
+    table: Table, header: Row | None, body: Table, context: Context, edges: Edges
 ) -> None:
+    names = context.names
     first = header.number if header and header.number else body.rows[0].number
     titles = [row for row in table.rows[:100] if row.number < first]
     table.skip(titles, "as a title")
@@ -57,7 +59,7 @@ def _read_table(
         if said:
             _check_header_agrees(body, layout, named, names)
         else:
-            _settle_relation(body, layout, named)
+            _settle_relation(body, layout, named, context.language)
     columns = ",".join(layout.names()) + (",…" if layout.overflows and not header else "")
     where = "no header, so " if header is None else ""
     table.note(f"{where}columns {columns}", assumed=not said and layout.relation is None)
@@ -87,7 +89,7 @@ def _check_header_agrees(
         )
 
 
-def _settle_relation(table: Table, layout: Layout, named: set[str]) -> None:
+def _settle_relation(table: Table, layout: Layout, named: set[str], language: Language) -> None:
     """Pairs that are labelled as antonyms are that. Any other doubt is the user's to settle."""
     if named == {"antonym"} and layout.names_no_relation and not layout.overflows:
         layout.lists = dict.fromkeys(layout.lists, "antonym")
@@ -95,7 +97,7 @@ def _settle_relation(table: Table, layout: Layout, named: set[str]) -> None:
     first, second = layout.term_columns[0], layout.term_columns[-1]
     pairs = ([row.cell(first), row.cell(second).partition(",")[0]] for row in table.rows)
     remedies = _remedies(table, layout, *(sorted(named - {"synonym"}) or ["antonym"]), "synonym")
-    signs.check_synonyms(str(table), named, pairs, *remedies)
+    signs.check_synonyms(str(table), named, pairs, language, *remedies)
 
 
 FORMAT = Format("table", "a table", lambda reading: True, read, (*TABLE_SETTINGS, "missing"))

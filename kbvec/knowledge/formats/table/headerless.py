@@ -4,8 +4,8 @@ import re
 from typing import NoReturn
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import parse_number
-from kbvec.files.tables import Row, Table, is_named_table
+from kbvec.files.input.cells import parse_number
+from kbvec.files.input.tables import Row, Table, is_named_table
 from kbvec.knowledge.formats.table.layouts import LINKED, Layout
 from kbvec.knowledge.names import RelationNames, is_technical
 

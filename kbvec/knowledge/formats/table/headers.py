@@ -3,8 +3,8 @@
 import re
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import parse_number
-from kbvec.files.tables import Row, Table, plain_name
+from kbvec.files.input.cells import parse_number
+from kbvec.files.input.tables import Row, Table, plain_name
 from kbvec.knowledge.collecting import MAX_GROUP
 from kbvec.knowledge.formats.table.headerless import holds_ids, sampled, shape
 from kbvec.knowledge.formats.table.layouts import LINKED, Layout

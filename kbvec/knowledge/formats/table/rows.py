@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import read_numbers
-from kbvec.files.tables import Row, Table, plain_name
+from kbvec.files.input.cells import read_numbers
+from kbvec.files.input.tables import Row, Table, plain_name
 from kbvec.knowledge.collecting import Edges
 from kbvec.knowledge.formats.table import terms as cells
 from kbvec.knowledge.formats.table.layouts import Layout

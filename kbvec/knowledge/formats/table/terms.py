@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import chain
 
 from kbvec.errors import KbvecError
-from kbvec.files.cells import check_unconverted
-from kbvec.files.tables import Table
+from kbvec.files.input.cells import check_unconverted
+from kbvec.files.input.tables import Table
 from kbvec.knowledge.names import is_technical
 
 _LIST_MARK = re.compile(r"[;|\n]")

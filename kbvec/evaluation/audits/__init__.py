@@ -1,0 +1,1 @@
+"""Is a gain real? Tests that take something out of the knowledge base."""

@@ -1,0 +1,1 @@
+"""Rated pairs and questions: the standard ones, and the readers of others."""

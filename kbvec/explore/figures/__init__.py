@@ -1,0 +1,1 @@
+"""Plotly figures for the screen, and Matplotlib figures for print."""

@@ -1,0 +1,1 @@
+"""Results for other programs: synonym rules for search, and tables."""

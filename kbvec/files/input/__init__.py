@@ -1,0 +1,1 @@
+"""Users' files: what is stated about them, and their bytes, text and cells."""

@@ -1,0 +1,1 @@
+"""Vectors for the words that the corpus lacks."""

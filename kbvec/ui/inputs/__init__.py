@@ -1,0 +1,1 @@
+"""Choosing files, on the Build and Results pages."""
