@@ -1,4 +1,4 @@
-"""Compute every table of `docs/results.md`, and write them into it.
+"""Compute the tables of `docs/results.md` but the ablation, and write them into it.
 
 python -m recipes.results --tuning-pairs FILE... --vectors SPACY_MODEL --edges FILE --peer FILE
 """
@@ -103,13 +103,22 @@ def imported_tables(
     yield "imported-without", wide(table, ["row"])
 
 
+def publish(name: str, table: pd.DataFrame) -> None:
+    """Replace the page's text between `<!-- name -->` and `<!-- end -->` with the table."""
+    page = PAGE.read_text(encoding="utf-8")
+    place = re.search(rf"(?s)<!-- {name} -->\n(.*?)<!-- end -->", page)
+    assert place, f"{PAGE.name} has no place for the table {name}"
+    page = page[: place.start(1)] + markdown(table) + page[place.end(1) :]
+    PAGE.write_text(page, encoding="utf-8")
+
+
 def main(
     tuning_pairs: Annotated[list[Path], typer.Option(help="The pairs that chose the settings.")],
     vectors: Annotated[str, typer.Option(help="spaCy's en_core_web_lg.")],
     edges: Annotated[Path, typer.Option(help="The ConceptNet subset.")],
     peer: Annotated[Path, typer.Option(help="Numberbatch's vectors.")],
 ) -> None:
-    """Replace the text between each `<!-- name -->` and `<!-- end -->` with that table."""
+    """Compute the tables, and write each into the page."""
     tuning = [*read_benchmarks(tuning_pairs), kbvec.iq_style_dev()]
     with progress_bars() as progress:
         for tables in (
@@ -117,11 +126,7 @@ def main(
             imported_tables(vectors, edges, tuning, progress),
         ):
             for name, table in tables:
-                page = PAGE.read_text(encoding="utf-8")
-                place = re.search(rf"(?s)<!-- {name} -->\n(.*?)<!-- end -->", page)
-                assert place, f"{PAGE.name} has no place for the table {name}"
-                page = page[: place.start(1)] + markdown(table) + page[place.end(1) :]
-                PAGE.write_text(page, encoding="utf-8")
+                publish(name, table)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,11 @@
 import io
 import logging
 import sys
+from collections.abc import Callable
 
 import typer
 
-from kbvec.cli import app, building, evaluating, fetch, using
+from kbvec.cli import app, enhance, evaluate, export, fetch, neighbors, train, tune
 from kbvec.cli.common.console import NoticeHandler, errors
 from kbvec.errors import KbvecError
 from kbvec.shell import as_option
@@ -21,30 +22,39 @@ commands = typer.Typer(
 )
 for command in (
     app.app,
-    building.train,
-    building.enhance,
-    evaluating.evaluate,
-    evaluating.tune,
-    using.neighbors,
-    using.export,
+    train.train,
+    enhance.enhance,
+    evaluate.evaluate,
+    tune.tune,
+    neighbors.neighbors,
+    export.export,
     fetch.fetch,
 ):
     commands.command()(command)
 
 
-def main(arguments: list[str] | None = None) -> None:
-    """Run a command. A user's mistake prints one message and exits with 1."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no α, nor most words.
-        sys.stdout.reconfigure(errors="backslashreplace")
+def run(arguments: list[str] | None, notify: Callable[[str], None]) -> str | None:
+    """Run a command, and return the message of the user's mistake if one stops it."""
     logger = logging.getLogger("kbvec")
-    logger.handlers = [NoticeHandler()]
+    logger.handlers = [NoticeHandler(notify)]
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
         commands(arguments, prog_name="kbvec")
     except KbvecError as error:
-        errors.print(f"Error: {error.worded(as_option)}")
-        sys.exit(1)
+        return error.worded(as_option)
     except MemoryError:
-        errors.print("Error: out of memory. Use fewer words or dimensions.")
-        sys.exit(1)
+        return "Out of memory. Use fewer words or dimensions."
+    except SystemExit as stop:
+        if stop.code:
+            raise
+    return None
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit. A user's mistake prints one message, and the status is 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no α, nor most words.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if error := run(arguments, errors.print):
+        errors.print(f"Error: {error}")
+    sys.exit(1 if error else 0)

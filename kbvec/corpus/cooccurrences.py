@@ -104,11 +104,22 @@ def count_cooccurrences(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Cooccurrences:
-    """Count `words` within `window` places of each other, or find the counts in the cache.
+    """Count how often words stand near each other, or find the counts in the cache.
 
-    Other words vanish before distances are taken, and a window stops at a line's end. `memory`
-    is the budget in bytes for tokens and cells. It, `threads` and `scheduler` (a Dask cluster's
-    address) never change the result.
+    `memory`, `threads` and `scheduler` never change the result.
+
+    Args:
+        corpus: From `prepare_corpus`.
+        words: The words to count. Others vanish before distances are taken.
+        window: The greatest distance. A window stops at a line's end.
+        memory: The budget in bytes for tokens and cells.
+        threads: By default all cores.
+        scheduler: The address of a Dask cluster to work on.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> corpus = kbvec.prepare_corpus([["cats", "chase", "mice"]] * 50)
+    >>> kbvec.count_cooccurrences(corpus, ["cats", "mice"], window=1).words
+    ['cats', 'mice']
     """
     if not 1 <= window <= WIDEST_WINDOW:
         raise KbvecError(f"window is {window}. Give a whole number from 1 to {WIDEST_WINDOW}.")

@@ -62,10 +62,10 @@ class Lexicon:
             )
             if done == len(numbers):
                 return numbers
-            known = self.spans
-            needed = len(known.data) + spans.ends[done] - spans.starts[done]
+            stored = self.spans
+            needed = len(stored.data) + spans.ends[done] - spans.starts[done]
             self._allocate(1 << (self.size.bit_length()), 3 * needed)
-            self.number(known)
+            self.number(stored)
 
 
 @kernel

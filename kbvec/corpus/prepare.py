@@ -40,11 +40,19 @@ def prepare_corpus(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Corpus:
-    """Tokenise `sources` into the cache, or find them there.
+    """Tokenise text into the cache, or find it there.
 
-    `sources` is a path, several paths (files, folders or `InputFile`s), or lists of tokens,
-    which are kept as given. Each of `phrases` that is several words in a text becomes one token,
-    joined by "_". `scheduler` is the address of a Dask cluster.
+    Args:
+        sources: A path, several (files, folders or `InputFile`s), or lists of tokens, which are
+            kept as given.
+        phrases: Terms that become one token, joined by "_", where they are several words.
+        threads: By default all cores.
+        scheduler: The address of a Dask cluster to work on.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> _ = Path("text.txt").write_text("New York is large.")
+    >>> int(kbvec.prepare_corpus("text.txt", phrases=["New York"]).tokens)
+    3
     """
     items: Iterator[Any] = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
     first = next(items, None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from kbvec.evaluation.outcome import Outcome, judge
 from kbvec.evaluation.scoring import Benchmarks, describe, listed, stages_of
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.layers.baselines import Method
-from kbvec.model.stages import Model
+from kbvec.model.stages import Model, StageSettings
 from kbvec.progress import Progress, silent
 from kbvec.vectors.store import Vectors
 
@@ -32,8 +32,8 @@ def run_methods(
     results = []
     for name, method in (methods or {}).items():
         progress(f"Running {name}", 0, 1)
-        known = model.require_graph().knowledge if knowledge is None else knowledge
-        vectors = method(model.vectors("base"), known)
+        used = model.require_graph().knowledge if knowledge is None else knowledge
+        vectors = method(model.vectors("base"), used)
         if not isinstance(vectors, Vectors):
             found = type(vectors).__name__
             raise KbvecError(f"The method {name} returned a {found}, not kbvec.Vectors.")
@@ -75,7 +75,7 @@ class Comparison:
         records = []
         for benchmark in self.benchmarks:
             outcomes = {row: self.outcome(row, benchmark) for row in self.rows}
-            common = np.all([outcome.known for outcome in outcomes.values()], axis=0)
+            common = np.all([outcome.scored for outcome in outcomes.values()], axis=0)
             for row, outcome in outcomes.items():
                 own: dict[str, float] = {"covered": outcome.covered, "total": outcome.total}
                 own |= {"common": int(common.sum()), "own_score": outcome.score}
@@ -116,23 +116,37 @@ def compare(
     others: Iterable[Vectors] = (),
     stage: str | None = None,
     progress: Progress = silent,
-    **settings: Any,
+    **settings: Unpack[StageSettings],
 ) -> Comparison:
-    """Compare a model's stages with `methods`, such as `BASELINES`, and with `others`.
+    """Compare a model's stages with other methods and vectors, on the items that all cover.
 
-    A method is a function from vectors and a knowledge base to vectors. It gets the model's `base`
-    and the model's knowledge base. `settings` are those of `Model.vectors`.
+    Args:
+        target: A model, or plain vectors.
+        benchmarks: One or several. By default SimLex-999, WordSim-353 and IQ-style 323.
+        methods: Functions from `base` and the knowledge base to vectors, by name; each adds a row.
+        others: Vectors from elsewhere; each adds a row.
+        stage: One stage, in place of all.
+        progress: Called with a step's name, the units done and their total.
+        settings: Weights, relations and sources, as `Model.vectors` takes them.
+
+    >>> compared = kbvec.compare(kbvec.load("best"), kbvec.iq_style_dev())
+    >>> bool(compared.test("layer3", "base").p_value[0] < 0.05)
+    True
     """
     rows = stages_of(target, stage, **settings)
     if methods:
         if not isinstance(target, Model):
-            raise KbvecError(f"{target.name} has no knowledge base. Run kbvec enhance on it first.")
+            raise KbvecError(f"{target.name} has no knowledge base. Enhance it first.")
         rows += run_methods(target, methods, progress=progress)
     return Comparison(by_name(rows, others), listed(benchmarks))
 
 
 def published() -> pd.DataFrame:
-    """The paper's Table 2: published figures, on its own corpus and its own questions."""
+    """The paper's Table 2: published figures, on its own corpus and its own questions.
+
+    >>> kbvec.published().empty
+    False
+    """
     return pd.DataFrame(
         {"row": f"{row} (published)", "benchmark": benchmark, "score": score}
         for row, scores in PUBLISHED.items()

@@ -35,8 +35,8 @@ def scores(benchmark: Benchmark, cosines: np.ndarray, items: np.ndarray) -> np.n
     if isinstance(benchmark, Questions):
         right = (choices(benchmark, cosines) == benchmark.answers)[..., items]
         return right.mean(axis=-1) if items.any() else np.full(right.shape[:-1], np.nan)
-    known = items & ~np.isnan(cosines).any(axis=tuple(range(cosines.ndim - 1)))
-    return statistics.spearman(cosines[..., known].round(_DECIMALS), benchmark.ratings[known])
+    scored = items & ~np.isnan(cosines).any(axis=tuple(range(cosines.ndim - 1)))
+    return statistics.spearman(cosines[..., scored].round(_DECIMALS), benchmark.ratings[scored])
 
 
 class Difference(NamedTuple):
@@ -65,7 +65,7 @@ class Outcome:
         return replace(self, counted=self.counted & items)
 
     @cached_property
-    def known(self) -> np.ndarray:
+    def scored(self) -> np.ndarray:
         """The counted items whose two words, or whose keyword and answer, have vectors."""
         tested = self.cosines
         if isinstance(self.benchmark, Questions):
@@ -91,7 +91,7 @@ class Outcome:
 
     @property
     def covered(self) -> int:
-        return int(self.known.sum())
+        return int(self.scored.sum())
 
     @property
     def total(self) -> int:
@@ -121,7 +121,7 @@ class Outcome:
 
     def minus(self, other: "Outcome") -> Difference:
         """A paired test on the items both cover: McNemar's for questions, a z-test for pairs."""
-        common = self.known & other.known
+        common = self.scored & other.scored
         count = int(common.sum())
         change = self.on(common).score - other.on(common).score
         if count < 4 or math.isnan(change):
@@ -155,7 +155,15 @@ def blend_cosines(blend: Blend, benchmark: Benchmark, *weights: Number) -> np.nd
 
 
 def judge(vectors: Vectors, benchmark: Benchmark) -> Outcome:
-    """Run a benchmark on vectors. Doing so again, at any weights, is instant."""
+    """Run a benchmark on vectors. Doing so again, at any weights, is instant.
+
+    Args:
+        vectors: Any vectors, such as a model's stage.
+        benchmark: Pairs or questions.
+
+    >>> kbvec.judge(kbvec.load("best").vectors(), kbvec.iq_style()).covered
+    323
+    """
     if isinstance(vectors, BlendedVectors):
         cosines = blend_cosines(vectors.blend, benchmark, *astuple(vectors.weights))
     else:

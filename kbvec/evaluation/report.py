@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -18,13 +18,16 @@ from kbvec.model.stages import Model
 from kbvec.progress import Progress, silent
 from kbvec.vectors.store import Vectors
 
+if TYPE_CHECKING:
+    from kbvec.corpus.prepare import Sources
+
 
 def _at_weights(model: Model, settings: dict[str, Any]) -> Model:
     """`model` with the weights in `settings` as its defaults, which a new build is scored at."""
     if settings.get("relations") is not None or settings.get("sources") is not None:
         raise KbvecError(
-            "A model is built again with its own relations and sources. Leave out --relations "
-            "and --sources, or else --without, --seeds and --holdout."
+            "A model is built again with its own relations and sources. Leave out `relations` "
+            "and `sources`, or else `without`, `seeds` and `holdout`."
         )
     weights = model.manifest.weights
     weights = weights.changed(**{name: settings.get(name) for name in asdict(weights)})
@@ -41,7 +44,7 @@ def report(
     with_audit: bool = False,
     without: Sequence[str] = (),
     seeds: int | None = None,
-    corpus: Any = None,
+    corpus: "Sources | None" = None,
     holdout: bool = False,
     with_published: bool = False,
     progress: Progress = silent,

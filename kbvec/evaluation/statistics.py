@@ -11,7 +11,10 @@ Z_95 = 1.959964
 
 
 def ranks(values: np.ndarray) -> np.ndarray:
-    """Ranks along the last axis; tied values share their mean rank."""
+    """Ranks along the last axis; tied values share their mean rank.
+
+    SciPy's `rankdata` is as fast, but importing `scipy.stats` adds 0.65 s to every command.
+    """
     flat = pd.DataFrame(values.reshape(-1, values.shape[-1]))
     return flat.rank(axis=1).to_numpy().reshape(values.shape)
 

@@ -98,7 +98,7 @@ def item_changes(before: Outcome, after: Outcome) -> pd.DataFrame:
     rank came to the rating's. For questions, they are the answer's lead over the best other option.
     """
     benchmark = after.benchmark
-    items = np.flatnonzero(before.known & after.known)
+    items = np.flatnonzero(before.scored & after.scored)
     if isinstance(benchmark, Questions):
         old, new = (_leads(benchmark, outcome.cosines)[items] for outcome in (before, after))
         gain = new - old

@@ -9,13 +9,7 @@ import numpy as np
 import pandas as pd
 
 from kbvec.errors import KbvecError
-from kbvec.explore.projection import (
-    neighbor_ranks,
-    overlap,
-    pca_layouts,
-    trustworthiness,
-    tsne_layouts,
-)
+from kbvec.explore.projection import overlap, pca_layouts, tsne_layouts
 from kbvec.explore.word_sets import WordSet
 from kbvec.vectors.algebra import dots, unit
 from kbvec.vectors.store import Vectors
@@ -30,7 +24,7 @@ MOST_WORDS = 2000
 class WordMap:
     """`layouts` is stages × words × 2, and `spaces` holds each stage's unit vectors, words × dim.
 
-    `method` describes the `projection` in words, and `axes` names the two axes where they have a
+    `description` puts the `projection` in words, and `axes` names the two axes where they have a
     meaning. `missing` lists the words left out.
     """
 
@@ -41,7 +35,7 @@ class WordMap:
     layouts: np.ndarray
     spaces: list[np.ndarray]
     projection: str
-    method: str
+    description: str
     axes: tuple[str, str] | None
     missing: tuple[str, ...]
 
@@ -67,14 +61,14 @@ class WordMap:
         at the stage before. trustworthiness: 1 if the words drawn close are close.
         strong, common, antonym: the mean cosine between keywords and their words of that role.
         """
+        from sklearn.manifold import trustworthiness
+
         count = self.neighbor_count
-        full = [neighbor_ranks(points) for points in self.spaces]
-        shown = [neighbor_ranks(layout) for layout in self.layouts]
+        overlaps = [overlap(old, new, count) for old, new in pairwise(self.spaces)]
+        drawn = zip(self.spaces, self.layouts, strict=True)
         columns = {
-            "overlap": [np.nan] + [overlap(old, new, count) for old, new in pairwise(full)],
-            "trustworthiness": [
-                trustworthiness(*two, count) for two in zip(full, shown, strict=True)
-            ],
+            "overlap": [np.nan, *overlaps],
+            "trustworthiness": [trustworthiness(*two, n_neighbors=count) for two in drawn],
         }
         for role in ("strong", "common", "antonym"):
             heads, tails = self.linked(role)
@@ -99,7 +93,7 @@ class WordMap:
         )
 
     def __repr__(self) -> str:
-        return f"<WordMap: {len(self.words)} words, {self.method}, {', '.join(self.stages)}>"
+        return f"<WordMap: {len(self.words)} words, {self.description}, {', '.join(self.stages)}>"
 
 
 def make_map(
@@ -123,11 +117,11 @@ def make_map(
         )
     chosen = words if isinstance(words, WordSet) else WordSet(dict.fromkeys(words, "word"))
     kept, spaces = _shared_rows(stages, chosen.words)
-    method, titles = PROJECTIONS[projection], None
+    description, titles = PROJECTIONS[projection], None
     if projection == "tsne":
         perplexity = max(1, min(perplexity, (len(kept) - 1) // 2))
         layouts = tsne_layouts(spaces, perplexity, seed)
-        method += f", perplexity {perplexity:g}, seed {seed}"
+        description += f", perplexity {perplexity:g}, seed {seed}"
     elif projection == "pca":
         layouts = pca_layouts(spaces)
     else:
@@ -139,7 +133,7 @@ def make_map(
     missing = (*chosen.missing, *(word for word in chosen.words if word not in at))
     roles = [chosen.roles[word] for word in kept]
     return WordMap(
-        list(stages), kept, roles, links, layouts, spaces, projection, method, titles, missing
+        list(stages), kept, roles, links, layouts, spaces, projection, description, titles, missing
     )
 
 
@@ -149,14 +143,14 @@ def _shared_rows(
     if not stages:
         raise KbvecError("A map needs at least one set of vectors.")
     rows = np.array([vectors.vocabulary.find_all(words) for vectors in stages.values()])
-    known = np.flatnonzero((rows >= 0).all(axis=0))
-    if not FEWEST_WORDS <= len(known) <= MOST_WORDS:
+    shared = np.flatnonzero((rows >= 0).all(axis=0))
+    if not FEWEST_WORDS <= len(shared) <= MOST_WORDS:
         raise KbvecError(
             f"A map needs {FEWEST_WORDS} to {MOST_WORDS:,} words that every stage has, "
-            f"but there are {len(known):,}."
+            f"but there are {len(shared):,}."
         )
-    each = zip(stages.values(), rows[:, known], strict=True)
-    return [words[i] for i in known], [unit(v.rows(found).astype(float)) for v, found in each]
+    each = zip(stages.values(), rows[:, shared], strict=True)
+    return [words[i] for i in shared], [unit(v.rows(found).astype(float)) for v, found in each]
 
 
 def _directions(vectors: Vectors, axes: Sequence[tuple[str, str]]) -> np.ndarray:

@@ -14,17 +14,20 @@ _LATER_STEPS = 100
 
 def principal(points: np.ndarray) -> np.ndarray:
     """The first two principal components of words × dim, their signs fixed by the data."""
-    centred = points - points.mean(axis=0)
-    values, axes = np.linalg.eigh(centred @ centred.T)
-    layout = axes[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0))
+    from sklearn.decomposition import PCA
+
+    padded = np.pad(points, ((0, 0), (0, 1)))  # Vectors of one dimension get a second.
+    with np.errstate(invalid="ignore"):  # Equal points have no variance to share out.
+        layout = PCA(2, svd_solver="full").fit_transform(padded)
     return layout * np.sign(layout[np.abs(layout).argmax(axis=0), [0, 1]])
 
 
 def aligned(layout: np.ndarray, target: np.ndarray) -> np.ndarray:
     """`layout` centred, then turned or mirrored to lie as close to `target` as it can."""
+    from scipy.linalg import orthogonal_procrustes
+
     centred = layout - layout.mean(axis=0)
-    left, _, right = np.linalg.svd(centred.T @ target)
-    return centred @ left @ right
+    return centred @ orthogonal_procrustes(centred, target)[0]
 
 
 def pca_layouts(spaces: Sequence[np.ndarray]) -> np.ndarray:
@@ -80,22 +83,9 @@ def _descend(distances: bytes, start: bytes, perplexity: float, first: bool) -> 
     return np.array(embedding)
 
 
-def neighbor_ranks(points: np.ndarray) -> np.ndarray:
-    """Words × words: 1 for each word's nearest other word, 2 for the next; 0 for itself."""
-    squares = (points**2).sum(axis=1)
-    distances = squares[:, None] + squares - 2 * points @ points.T
-    np.fill_diagonal(distances, -np.inf)
-    return distances.argsort(axis=1, kind="stable").argsort(axis=1)
+def overlap(points: np.ndarray, others: np.ndarray, count: int) -> float:
+    """The mean share of a word's `count` nearest words that two spaces have in common."""
+    from sklearn.neighbors import kneighbors_graph
 
-
-def overlap(ranks: np.ndarray, others: np.ndarray, count: int) -> float:
-    """The mean share of a word's `count` nearest words that two rankings have in common."""
-    both = (ranks <= count) & (others <= count) & (ranks > 0)
-    return float(both.sum() / (count * len(ranks)))
-
-
-def trustworthiness(full: np.ndarray, shown: np.ndarray, count: int) -> float:
-    """Venna and Kaski's measure: 1 if all that look near are near, and about 0.5 by chance."""
-    size = len(full)
-    excess = (full[shown <= count] - count).clip(0).sum()
-    return float(1 - 2 * excess / (size * count * (2 * size - 3 * count - 1)))
+    here, there = (kneighbors_graph(space, count) for space in (points, others))
+    return float(here.multiply(there).sum() / (count * len(points)))

@@ -91,7 +91,15 @@ def check_results_path(path: Path, *, overwrite: bool) -> None:
 
 
 def save_results(tables: Tables, path: str | Path, *, overwrite: bool = False) -> None:
-    """Write one table, or several by name, as CSV, JSON or LaTeX, by the path's ending."""
+    """Write tables of results to a file.
+
+    Args:
+        tables: One table, or several by name.
+        path: Its ending chooses the format: .csv, .json or .tex.
+        overwrite: Whether to replace what is there.
+
+    >>> kbvec.save_results(kbvec.evaluate(kbvec.load("best"), kbvec.iq_style()), "scores.tex")
+    """
     path = Path(path)
     check_results_path(path, overwrite=overwrite)
     with atomic_file(path, overwrite=overwrite) as stream:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import regex
@@ -18,11 +18,13 @@ from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.relations import Kind, of_kind
 from kbvec.layers.three.links import links
 from kbvec.layers.three.nodes import Nodes, gather_nodes
-from kbvec.model.stages import Model
+from kbvec.model.stages import Model, StageSettings
 from kbvec.progress import Progress, silent
 from kbvec.vectors.algebra import blocks
 from kbvec.vectors.store import Vectors
 
+if TYPE_CHECKING:
+    from kbvec.corpus.prepare import Sources
 _LEVELS_UP = 4
 _LINKS_AT_ONCE = 4_000_000
 _NUMBER = re.compile(r"(?<![^\W_])\d+")
@@ -155,17 +157,28 @@ def expansions(
     model: Model,
     *,
     threshold: float | None = None,
-    corpus: Any = None,
+    stage: str | None = None,
+    corpus: "Sources | None" = None,
     progress: Progress = silent,
-    **settings: Any,
+    **settings: Unpack[StageSettings],
 ) -> Expansions:
     """Expand each of the thesaurus's terms with its synonyms, and with its closest corpus words.
 
-    Without a `threshold`, `recovery` sets one for the model's last stage and default weights.
-    `settings` are `stage` and those of `Model.vectors`.
+    Args:
+        model: A model with a knowledge base.
+        threshold: A close word's least cosine. By default `recovery` sets one, for the model's
+            last stage and default weights.
+        stage: By default the last.
+        corpus: The text that the model was trained on, if it has left the cache.
+        progress: Called with a step's name, the units done and their total.
+        settings: Weights, relations and sources, as `Model.vectors` takes them.
+
+    >>> base = kbvec.load("best").base
+    >>> model = kbvec.enhance(base.select(base.words[:2000]), layer3=False)
+    >>> kbvec.expansions(model, threshold=0.8).save("synonyms.txt")
     """
-    vectors = model.vectors(**settings)
-    if threshold is None and any(value is not None for value in settings.values()):
+    vectors = model.vectors(stage, **settings)
+    if threshold is None and any(value is not None for value in (stage, *settings.values())):
         raise KbvecError("With another stage or other weights, give the threshold too.")
     if threshold is None:
         reason = "In the holdout test, most neighbours were not listed synonyms, however close."

@@ -1,4 +1,8 @@
-"""Published vectors, knowledge bases and corpora, fetched once into the cache folder."""
+"""Published vectors, knowledge bases and corpora, fetched once into the cache folder.
+
+pooch 1.9 is not used: it unpacks a .gz file that a server labels as gzip-encoded, so that the
+publisher's checksum fails, and it reads a reply of any size.
+"""
 
 import hashlib
 import os
@@ -124,7 +128,7 @@ def _receive(entry: Download, url: str, progress: Progress) -> Iterator[bytes]:
 def _once_gzipped(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """The .gz file in a reply. Its headers cannot tell whether the server gzipped it again.
 
-    Some label a .gz file as gzip-encoded and send it as it is, so requests and pooch unpack it.
+    Some label a .gz file as gzip-encoded and send it as it is.
     """
     start = b""
     while len(start) < 1 << 16 and (block := next(blocks, b"")):

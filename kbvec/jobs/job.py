@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -21,12 +20,14 @@ from filelock import BaseFileLock, FileLock
 from kbvec.files.locations import IS_CLONE, ROOT, cache_folder
 from kbvec.files.output.atomic import atomic_file, writing
 from kbvec.files.output.drafts import remove_abandoned_drafts
+from kbvec.jobs.result import Result, read_result
 from kbvec.jobs.steps import Step, read_steps
+from kbvec.shell import Command, Option
 
-DONE, STEPS = "done", "steps.jsonl"
-_RECORD, _LOG, _CANCELLED = "job.json", "log.txt", "cancelled"
+RESULT, STEPS = "result.json", "steps.jsonl"
+_RECORD, _LOG, _CANCELLED = "request.json", "log.txt", "cancelled"
 _SECONDS_TO_UNWIND = 3
-_ERROR = "\nError: "
+_PYTHON = [sys.executable, "-P", "-X", "utf8"]
 
 
 def _environment() -> dict[str, str]:
@@ -55,21 +56,8 @@ class Job:
         digest = hashlib.sha256(repr((Path.cwd(), identity)).encode()).hexdigest()
         return Job(cache_folder() / "jobs" / digest[:16])
 
-    def start(self, command: Sequence[str], saves: str | None = None) -> None:
-        """Run `kbvec ...` in place of any earlier run, unless that is still going.
-
-        `saves` names the file that `--out` writes, in the job's folder.
-        """
-        out = ["--out", str(self.folder / saves)] if saves else []
-        python = [
-            sys.executable,
-            "-P",
-            "-X",
-            "utf8",
-            "-m",
-            "kbvec.cli.background",
-            str(self.folder),
-        ]
+    def start(self, command: Command) -> None:
+        """Run `command` in place of any earlier run, unless that is still going."""
         with writing(self.folder), self._lock():
             if self._process():
                 return
@@ -77,14 +65,14 @@ class Job:
             self.folder.mkdir()
             with (self.folder / _LOG).open("wb") as log:
                 process = subprocess.Popen(
-                    [*python, *command[1:], *out],
+                    [*_PYTHON, "-m", "kbvec.cli.background", str(self.folder), *command.words()],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=log,
                     env=_environment(),
                 )
             # An id is used again once its process has gone, so the time of birth goes with it.
-            record = {"command": list(command), "started": time.time(), "pid": process.pid}
+            record = {"request": command._asdict(), "started": time.time(), "pid": process.pid}
             record["born"] = psutil.Process(process.pid).create_time()
             with atomic_file(self.folder / _RECORD) as stream:
                 stream.write(json.dumps(record).encode())
@@ -113,19 +101,25 @@ class Job:
             return State.NEW
         if self._process():
             return State.RUNNING
-        if (self.folder / DONE).exists():
-            return State.DONE
+        if result := self.result:
+            return State.FAILED if result.error else State.DONE
         return State.CANCELLED if (self.folder / _CANCELLED).exists() else State.FAILED
 
     @property
-    def command(self) -> list[str]:
-        return self._record().get("command", [])
+    def command(self) -> Command:
+        request = self._record().get("request", {"name": ""})
+        given = [Option(*each) for each in request.pop("options", [])]
+        return Command(**request, options=given)
+
+    @property
+    def result(self) -> Result | None:
+        """None while the job runs, and if its process did not live to give one."""
+        return read_result(self.folder / RESULT)
 
     @property
     def seconds(self) -> float:
         """How long it has run, or how long it took to finish."""
-        done = self.folder / DONE
-        end = done.stat().st_mtime if done.exists() else time.time()
+        end = result.ended if (result := self.result) else time.time()
         return end - self._record().get("started", end)
 
     @property
@@ -134,21 +128,17 @@ class Job:
 
     @property
     def notices(self) -> list[str]:
-        """What the command has reported besides its progress and its error."""
-        return [line for line in self._log().partition(_ERROR)[0].splitlines() if line]
+        return result.notices if (result := self.result) else []
 
     @property
     def error(self) -> str:
-        """Why a job failed: the command's own message, if it lived to give one."""
-        return self._log().partition(_ERROR)[2].strip() or (
+        """Why a job failed."""
+        if (result := self.result) and result.error:
+            return result.error
+        return (
             "The process ended early: it was stopped, ran out of memory or met a fault. "
             f"Its last words are in {self.folder / _LOG}."
         )
-
-    def _log(self) -> str:
-        with suppress(FileNotFoundError):
-            return "\n" + (self.folder / _LOG).read_text(encoding="utf-8", errors="replace")
-        return ""
 
     def _lock(self) -> BaseFileLock:
         return FileLock(self.folder.with_name(".lock"))

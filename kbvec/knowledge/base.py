@@ -39,9 +39,16 @@ Strings: TypeAlias = Sequence[str | None] | pa.Array | pa.ChunkedArray
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KnowledgeBase:
-    """Two Arrow tables, `SENSES` and `EDGES`. A source without senses has one for each term.
+    """Senses and the edges between them. A source without senses has one for each term.
 
-    `readings` says how each of its files was read, and `notices` what was skipped or assumed.
+    Args:
+        senses: An Arrow table with the schema `SENSES`.
+        edges: One with the schema `EDGES`.
+        notices: What reading skipped or assumed.
+        readings: How its files were read.
+
+    >>> kbvec.KnowledgeBase.from_edges(["sofa"], ["couch"], "synonym").relations
+    {'synonym': 2}
     """
 
     senses: pa.Table

@@ -31,7 +31,19 @@ class Related(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """`rows` gives the vocabulary row of each of the knowledge base's senses, or -1."""
+    """A knowledge base laid over a vocabulary. `Graph.match` makes one.
+
+    Args:
+        knowledge: The senses and edges.
+        rows: The vocabulary row of each sense, or -1.
+        size: The number of words.
+        language: The rules that matched them.
+
+    >>> model = kbvec.load("best")
+    >>> row = model.base.vocabulary.find
+    >>> bool(model.graph.related().strong[row("sofa"), row("couch")])
+    True
+    """
 
     knowledge: KnowledgeBase
     rows: np.ndarray

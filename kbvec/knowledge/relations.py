@@ -86,8 +86,8 @@ def check_related(names: str | Iterable[str]) -> tuple[str, ...]:
     chosen = {name.strip().lower().replace(" ", "_").replace("-", "_") for name in listed} - {""}
     for name in sorted(chosen):
         if name not in RELATIONS:
-            known = ", ".join(n for n, relation in RELATIONS.items() if not relation.negative)
-            raise KbvecError(f"There is no relation {name!r}. Choose from: {known}.")
+            names = ", ".join(n for n, relation in RELATIONS.items() if not relation.negative)
+            raise KbvecError(f"There is no relation {name!r}. Choose from: {names}.")
         if RELATIONS[name].negative:
             raise KbvecError(f"{name!r} is a negative relation, so it cannot count as related.")
     return tuple(sorted(chosen))

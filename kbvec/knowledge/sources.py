@@ -31,10 +31,17 @@ def load_knowledge(
     language: str = "en",
     progress: Progress = silent,
 ) -> KnowledgeBase:
-    """Merge "wordnet" (the default), "conceptnet", knowledge bases and files, WordNet first.
+    """Read knowledge bases and merge them, WordNet first.
 
-    `relation_map` says what a file's own relation names mean, or "ignore". `language` chooses
-    among ConceptNet's languages.
+    Args:
+        sources: "wordnet" (the default), "conceptnet", paths, `InputFile`s or knowledge bases.
+        relation_map: What a file's own relation names mean, or "ignore".
+        language: Chooses among ConceptNet's languages.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> _ = Path("terms.csv").write_text("term,synonym\\nsofa,couch")
+    >>> kbvec.load_knowledge("terms.csv").terms
+    ['sofa', 'couch']
     """
     located = sorted(dict.fromkeys(map(_locate, sources or ["wordnet"])), key=_lacks_wordnet)
     context = Context(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Language:
     """The neutral rules, which suit any language with spaces. A subclass may know more.
 
@@ -15,7 +15,7 @@ class Language:
         snowball: The name of its stemmer in NLTK, such as `german`.
         function_words: Words that add nothing to a phrase's or a definition's meaning.
         negations: Words that reverse a phrase, so that its words' mean cannot stand for it.
-        denials: Words that open a definition by what its term is not, as `lacking` does.
+        denials: Words after which a definition says what its term is not, such as `lacking`.
 
     >>> dutch = kbvec.Language("nl", "dutch", frozenset({"de", "van"}), frozenset({"niet"}))
     >>> dutch.stem("katten")
@@ -29,6 +29,9 @@ class Language:
     function_words: frozenset[str] = frozenset()
     negations: frozenset[str] = frozenset()
     denials: frozenset[str] = frozenset()
+
+    def __repr__(self) -> str:
+        return f"<Language {self.code}>"
 
     @cached_property
     def _stemmer(self) -> Callable[[str], str]:

@@ -21,6 +21,16 @@ def retrofit(vectors: Vectors, knowledge: KnowledgeBase, *, iterations: int = 10
 
     Word by word, a vector becomes the mean of its unit-length original and of its related
     words' current mean.
+
+    Args:
+        vectors: The vectors to start from.
+        knowledge: Its default relations say which words are related.
+        iterations: Passes over the words.
+
+    >>> vectors = kbvec.Vectors(["hot", "warm", "cold"], [[1, 0], [0, 1], [0.8, 0.6]])
+    >>> alike = kbvec.KnowledgeBase.from_edges(["hot"], ["warm"], "synonym")
+    >>> kbvec.retrofit(vectors, alike).similarity("hot", "warm") > 0.5
+    True
     """
     related = Graph.match(knowledge, vectors.vocabulary).related().all
     return retrofit_lexicon(vectors, related, iterations)
@@ -46,10 +56,20 @@ def counter_fit(
 ) -> Vectors:
     """Counter-fitting (Mrkšić et al. 2016), with their margins and equal weights for its terms.
 
-    With distance 1 - cosine, it pushes antonyms to distance 1, pulls synonyms (here the strong
-    pairs) to 0, and keeps a word from drifting away from the neighbours that it had within
-    `radius`, its antonyms aside; here the nearest 20 of them. A word steps along the mean of its
-    terms' gradients.
+    With distance 1 - cosine, it pushes antonyms to distance 1 and pulls synonyms (here the strong
+    pairs) to 0. A word steps along the mean of its terms' gradients.
+
+    Args:
+        vectors: The vectors to start from.
+        knowledge: The synonyms and antonyms.
+        epochs: The number of steps.
+        radius: A word is kept near the nearest 20 words within this distance, antonyms aside.
+        rate: The size of a step.
+
+    >>> vectors = kbvec.Vectors(["hot", "warm", "cold"], [[1, 0], [0, 1], [0.8, 0.6]])
+    >>> opposed = kbvec.KnowledgeBase.from_edges(["hot"], ["cold"], "antonym")
+    >>> kbvec.counter_fit(vectors, opposed).similarity("hot", "cold") < 0.5
+    True
     """
     graph = Graph.match(knowledge, vectors.vocabulary)
     antonyms, strong = graph.opposites, graph.related().strong

@@ -25,10 +25,18 @@ _EPOCHS_A_DRAW = 8
 
 @dataclass(frozen=True)
 class Layer1Settings:
-    """`epochs`, `negative` and `learning_rate` go on training skip-gram; `count` is GloVe's.
+    """How layer I is trained. The paper's most literal reading is one way and by frequency.
 
-    By default every edge is visited equally often and both ways. The paper's most literal
-    reading is `both_ways=False, by_frequency=True`; both apply to skip-gram alone.
+    Args:
+        epochs: Skip-gram's passes over the edges.
+        negative: Its negative samples for each edge.
+        learning_rate: Its first rate.
+        both_ways: Whether skip-gram visits an edge from both ends.
+        by_frequency: Whether it visits an edge by its word's corpus frequency, or all equally.
+        count: What GloVe adds to a related pair's cell.
+
+    >>> kbvec.Layer1Settings(both_ways=False, by_frequency=True).epochs
+    30
     """
 
     epochs: int = 30

@@ -13,7 +13,17 @@ Number = float | np.ndarray
 
 @dataclass(frozen=True)
 class Weights:
-    """`v = γ (α Σ strong + Σ common) / (α n + m) + β v_i + δ d`."""
+    """`v = γ (α Σ strong + Σ common) / (α n + m) + β v_i + δ d`.
+
+    Args:
+        alpha: α, a strong pair's weight against a common one.
+        beta: β, the weight of the word's own layer I vector.
+        gamma: γ, the weight of its related words' mean.
+        delta: δ, how much of layer III's correction to add.
+
+    >>> kbvec.Weights(alpha=2.5).changed(gamma=0.5)
+    Weights(alpha=2.5, beta=1.0, gamma=0.5, delta=1.0)
+    """
 
     alpha: float = 6.0
     beta: float = 1.0

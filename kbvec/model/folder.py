@@ -38,14 +38,23 @@ _JOURNAL = ".kbvec-journal"
 Writer = Callable[[IO[bytes]], object]
 
 
+def _holds_model(folder: Path) -> bool:
+    """A cut-off manifest of ours still names its format."""
+    return (folder / MANIFEST).is_file() and FORMAT.encode() in (folder / MANIFEST).read_bytes()
+
+
+def is_model_file(path: Path) -> bool:
+    path = real_path(path)
+    return path.name in {MANIFEST, *_listed(path.parent)} and _holds_model(path.parent)
+
+
 def check_claimable(folder: Path, *, overwrite: bool) -> None:
     """Refuse a folder that holds a model, unless `overwrite`, or that holds anything else."""
     with writing(folder):
         if folder.exists() and not folder.is_dir():
             raise KbvecError(f"{folder} is a file. Name a folder for the model.")
         check_writable(folder, real_path(folder))
-        # A cut-off manifest of ours still names its format.
-        if (folder / MANIFEST).is_file() and FORMAT.encode() in (folder / MANIFEST).read_bytes():
+        if _holds_model(folder):
             if not overwrite:
                 raise KbvecError(f"{folder} holds a model. Choose another folder.", OVERWRITE)
         elif {path.name for path in folder.glob("[!.]*")} - _journal(folder):

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TypeGuard
 
 from kbvec.errors import KbvecError
 from kbvec.files.input.file import InputFile, PathName
@@ -22,7 +23,14 @@ def locate(model: PathName) -> Path | None:
 
 
 def load(model: PathName) -> Model:
-    """DOC"""
+    """Open a saved model, and verify its checksums.
+
+    Args:
+        model: A folder, or a starter model's name: skipgram, glove or best.
+
+    >>> kbvec.load("best").stages
+    ('base', 'layer1', 'layer2', 'layer3')
+    """
     folder = locate(model)
     if folder is None:
         found = f"has no {MANIFEST}" if Path(model).is_dir() else "is not a folder"
@@ -38,17 +46,30 @@ def load(model: PathName) -> Model:
         ) from error
 
 
+def _names_model(source: object) -> TypeGuard[PathName]:
+    if not isinstance(source, str | os.PathLike):
+        return False
+    return not Path(source).is_file() and locate(source) is not None
+
+
 def open_target(
     source: "Model | VectorSource", *, language: str = "en", progress: Progress = silent
 ) -> Model | Vectors:
     """A model, if `source` is one or names one, and otherwise whatever `read_vectors` reads."""
     if isinstance(source, Model):
         return source
-    if isinstance(source, str | os.PathLike) and not Path(source).is_file() and locate(source):
+    if _names_model(source):
         if stated := InputFile.of(source).stated:
             raise KbvecError(f"{source} is a model, so it takes no {min(stated)}.")
         return load(source)
     return read_vectors(source, language=language, progress=progress)
+
+
+def language_of(source: "Model | VectorSource") -> str:
+    """The language that a model records; English for plain vectors."""
+    if _names_model(source):
+        source = load(source)
+    return source.manifest.language if isinstance(source, Model) else "en"
 
 
 def as_model(target: Model | Vectors) -> Model:

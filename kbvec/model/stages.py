@@ -43,7 +43,23 @@ class StageSettings(TypedDict, total=False):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(ModelParts):
-    """DOC"""
+    """Vectors at every stage, with the knowledge that made them.
+
+    `load`, `train` and `enhance` make one. Layers II and III are blended on request.
+
+    Args:
+        name: What results call it.
+        manifest: How it was made, and its default weights.
+        base: The corpus's vectors.
+        layer1: The same words after layer I.
+        graph: The knowledge base, matched to those words.
+        layer3: What layer III learned.
+        tuned_items: A fingerprint of each benchmark item that its settings were chosen on.
+
+    >>> model = kbvec.load("best")
+    >>> model.vectors("base").similarity("hot", "cold") > model.vectors().similarity("hot", "cold")
+    True
+    """
 
     @property
     def stages(self) -> tuple[str, ...]:
@@ -107,16 +123,18 @@ class Model(ModelParts):
     def transform(self, matrix: ArrayLike) -> np.ndarray:
         """Apply layer III's mapper to new vectors from the space that the model started in.
 
+        A model of format version 1, such as `best`, stores no mapper, so the first call fits one.
+
         Args:
             matrix: Rows like those of `base`, such as fastText's for new words; or one such row.
 
         Returns:
             float32 unit rows, to compare with those of `layer3`.
 
-        >>> model = kbvec.load("best")
-        >>> mapped = model.transform([model.base["cheap"], model.base["inexpensive"]])
-        >>> mapped.shape
-        (2, 200)
+        >>> vectors = kbvec.Vectors(["hot", "warm", "cold"], [[1, 0], [0, 1], [0.8, 0.6]])
+        >>> model = kbvec.enhance(vectors, kbvec.KnowledgeBase.from_edges(["hot"], ["warm"]))
+        >>> model.transform([[0.9, 0.1], [0.2, 0.7]]).shape
+        (2, 2)
         """
         try:
             given = np.asarray(matrix, np.float32)

@@ -8,7 +8,7 @@ from kbvec.layers.one import ADAPTATION, Layer1Settings, adapt
 from kbvec.layers.three.settings import Layer3Settings
 from kbvec.layers.weights import Weights
 from kbvec.model.manifest import Manifest
-from kbvec.model.opening import as_model, open_target
+from kbvec.model.opening import as_model, language_of, open_target
 from kbvec.model.stages import Model, Names
 from kbvec.pipeline.recipe import Knowledge, Recipe, saved
 from kbvec.progress import Progress, silent
@@ -26,13 +26,33 @@ def enhance(
     weights: Weights | None = None,
     layer1: Layer1Settings = ADAPTATION,
     layer3: Layer3Settings | bool = True,
-    language: str = "en",
+    language: str | None = None,
     seed: int = 1,
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """DOC"""
-    recipe = Recipe(relations, weights, layer1, layer3, language)
+    """Add all three layers to vectors that were trained elsewhere.
+
+    Args:
+        vectors: A model, whose `base` is used, or anything that `read_vectors` takes.
+        knowledge: One source or several, as `load_knowledge` takes them.
+        out: A folder to save the model in. It is checked before the work starts.
+        overwrite: Whether to replace what is there.
+        relations: The relations that count as related. By default the sources' own choice.
+        weights: The model's default α, β, γ and δ, at which layer III is learned.
+        layer1: Layer I's settings.
+        layer3: Layer III's settings; True for the defaults, and False for the paper's two layers.
+        language: The code of the words' language. By default a model's own, or else `en`.
+        seed: Seeds every random choice.
+        threads: By default all cores. With 1, a seed gives the same result every time.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> vectors = kbvec.Vectors(["hot", "warm", "cold"], [[1, 0], [0, 1], [0.8, 0.6]])
+    >>> own = kbvec.KnowledgeBase.from_edges(["hot", "hot"], ["warm", "scorching"])
+    >>> kbvec.enhance(vectors, own).origin("scorching")
+    'related words'
+    """
+    recipe = Recipe(relations, weights, layer1, layer3, language or language_of(vectors))
     build = partial(enhance_by_recipe, vectors, knowledge, recipe, seed, threads, progress)
     return saved(build, out, overwrite, progress)
 

@@ -86,7 +86,25 @@ def train(
     overwrite: bool = False,
     **options: Unpack[TrainOptions],
 ) -> Model:
-    """DOC"""
+    """Train vectors on text, and add the layers. The same call resumes an interrupted one.
+
+    Args:
+        corpus: A `Corpus`, or anything that `prepare_corpus` takes.
+        method: "skipgram" or "glove".
+        knowledge: One source or several, as `load_knowledge` takes them. None gives `base` alone.
+        out: A folder to save the model in. It is checked before the work starts.
+        overwrite: Whether to replace what is there.
+        options: The fields of `SkipGramSettings` or `GloveSettings`, and these.
+            `min_count` and `max_words`, or else a list of `words`, choose the vocabulary.
+            `join_phrases` makes one token of each multi-word term of the knowledge base.
+            `relations`, `weights`, `layer1`, `layer3`, `language`, `threads` and `progress` are as
+            for `enhance`, and `memory` and `scheduler` as for `count_cooccurrences`.
+
+    >>> text = [["cats", "chase", "mice"], ["felines", "chase", "rodents"]] * 50
+    >>> own = kbvec.KnowledgeBase.from_edges(["cats"], ["felines"])
+    >>> kbvec.train(text, "glove", own, dim=8).vectors("layer2").matrix.shape
+    (5, 8)
+    """
     if method not in TRAINERS:
         raise KbvecError(f"There is no method {method!r}. Choose {' or '.join(TRAINERS)}.")
     given = {name: value for name, value in options.items() if value is not None}

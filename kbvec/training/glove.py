@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from kbvec.training.descent import descend, epoch_orders, open_checkpoint
 from kbvec.training.embedding import Embedding
 from kbvec.training.settings import GloveSettings
 
+if TYPE_CHECKING:
+    from scipy import sparse
 WEIGHT_EXPONENT = 0.75
 # An epoch takes runs of cells in random order. Longer runs are faster, but mix the words less.
 RUN_CELLS = 2048
@@ -29,13 +31,23 @@ def train_glove(
     counts: Cooccurrences,
     settings: GloveSettings,
     *,
-    extra: Any = None,
+    extra: "sparse.sparray | sparse.spmatrix | None" = None,
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Embedding:
     """Fit W and W~ to `counts`, resuming from the cache if this call was made before.
 
-    `extra` is a symmetric SciPy sparse matrix, (words, words), that is added to the counts.
+    Args:
+        counts: From `count_cooccurrences`.
+        settings: GloVe's own.
+        extra: A symmetric sparse matrix, words × words, that is added to the counts.
+        threads: By default all cores. With 1, a seed gives the same result every time.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> corpus = kbvec.prepare_corpus([["cats", "chase", "mice"]] * 50)
+    >>> counts = kbvec.count_cooccurrences(corpus, ["cats", "mice"])
+    >>> kbvec.train_glove(counts, kbvec.GloveSettings(dim=8)).input.shape
+    (2, 8)
     """
     settings = settings.settled(counts.tokens)
     words, dim, width = len(counts.words), settings.dim, padded(settings.dim)

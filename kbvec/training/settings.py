@@ -68,8 +68,17 @@ def _check(name: str, value: float) -> float:
 class SkipGramSettings(_Settings):
     """Skip-gram with negative sampling.
 
-    `window` is the furthest context word on each side. Words with more than about `sample` of
-    the corpus are thinned out. The rate falls linearly from `learning_rate` to almost 0.
+    Args:
+        dim: The number of dimensions.
+        window: The furthest context word on each side.
+        epochs: Passes over the text. By default a small corpus gets more.
+        negative: Negative samples for each pair.
+        sample: Words with more than about this share of the corpus are thinned out.
+        learning_rate: The first rate, which falls linearly to almost 0.
+        seed: Seeds every random choice.
+
+    >>> kbvec.SkipGramSettings(dim=50).negative
+    5
     """
 
     schedule = Schedule(12_000, 5, 1000)
@@ -91,7 +100,19 @@ class SkipGramSettings(_Settings):
 
 @dataclass(frozen=True)
 class GloveSettings(_Settings):
-    """GloVe. A cell with the count x has the weight `min(1, x / x_max) ** 0.75`."""
+    """GloVe. A cell with the count x has the weight `min(1, x / x_max) ** 0.75`.
+
+    Args:
+        dim: The number of dimensions.
+        window: Context words on each side; one at the distance k counts 1 / k.
+        epochs: Passes over the cells. By default a small corpus gets more.
+        x_max: The count from which a cell has its full weight.
+        learning_rate: AdaGrad's first rate.
+        seed: Seeds every random choice.
+
+    >>> kbvec.GloveSettings(dim=50).window
+    10
+    """
 
     schedule = Schedule(24_000, 15, 60)
 

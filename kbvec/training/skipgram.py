@@ -32,7 +32,19 @@ def train_skipgram(
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Embedding:
-    """Train a row for each of `words`, resuming from the cache if this call was made before."""
+    """Train skip-gram, resuming from the cache if this call was made before.
+
+    Args:
+        corpus: From `prepare_corpus`.
+        words: The words that get a row.
+        settings: Skip-gram's own.
+        threads: By default all cores. With 1, a seed gives the same result every time.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> corpus = kbvec.prepare_corpus([["cats", "chase", "mice"]] * 50)
+    >>> kbvec.train_skipgram(corpus, ["cats", "mice"], kbvec.SkipGramSettings(dim=8)).input.shape
+    (2, 8)
+    """
     corpus.check_lines()
     settings = settings.settled(corpus.tokens)
     rows, counts = corpus.select(words)

@@ -47,9 +47,17 @@ def read_vectors(
     language: str = "en",
     progress: Progress = silent,
 ) -> Vectors:
-    """Vectors from a file, a download's name, a spaCy model's name or folder, or an object.
+    """Read word vectors in any format that kbvec knows.
 
-    Where words are labelled as in Numberbatch (`/c/en/word`), those of `language` are kept.
+    Args:
+        source: A path or an `InputFile`, a download's name, a spaCy model's name or folder, or an
+            object such as gensim's `KeyedVectors`.
+        language: Where words are labelled as in Numberbatch (`/c/en/word`), the one to keep.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> _ = Path("tiny.txt").write_text("sofa 0.1 0.9\\ncouch 0.2 0.8")
+    >>> kbvec.read_vectors("tiny.txt").dim
+    2
     """
     if isinstance(source, Vectors):
         return source

@@ -27,10 +27,21 @@ class Neighbor(NamedTuple):
 
 
 class Vectors:
-    """Read-only word vectors. `readings` and `notices` say how they loaded.
+    """Read-only word vectors.
 
-    `name` and `stage` label them in results. `tuned_items` holds a fingerprint of each benchmark
-    item that their model's settings were chosen on, so that a score on those items says so.
+    `stage` labels them in results, and `readings` says how they loaded. `tuned_items` holds a
+    fingerprint of each benchmark item that their model's settings were chosen on, so that a score
+    on those items says so.
+
+    Args:
+        words: One for each row.
+        matrix: Words × dimensions.
+        name: What results call them.
+        notices: What reading skipped or assumed.
+
+    >>> vectors = kbvec.Vectors(["hot", "warm", "cold"], [[1, 0], [0, 1], [0.8, 0.6]])
+    >>> vectors.neighbors("hot", 1)[0].word
+    'cold'
     """
 
     readings: tuple[str, ...] = ()

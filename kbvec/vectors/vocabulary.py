@@ -93,8 +93,8 @@ class Vocabulary:
         typed = fold(word.strip())
         first, last = typed[:1], typed[-2:]
         candidates = [
-            known
-            for known in self.words
-            if abs(len(known) - len(typed)) <= 2 and (known[:1] == first or known[-2:] == last)
+            listed
+            for listed in self.words
+            if abs(len(listed) - len(typed)) <= 2 and (listed[:1] == first or listed[-2:] == last)
         ]
         return difflib.get_close_matches(typed, candidates, count, cutoff=0.7)

@@ -219,3 +219,23 @@ def test_help_and_import_load_nothing_heavy():
 
 def test_every_public_name_exists():
     assert all(getattr(kbvec, name) for name in kbvec.__all__)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("evaluate m --pairs rated.csv --out ./rated.csv", "is an input of this command"),
+        ("evaluate m --pairs rated.csv --out m/manifest.json", "is part of a model"),
+        ("export m --synonyms --out m/manifest.json", "is part of a model"),
+        ("export m --synonyms --corpus rated.csv --out rated.csv", "is an input of this command"),
+    ],
+)
+def test_overwriting_spares_inputs_and_models(command, message, toy, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    toy.save("m")
+    (tmp_path / "rated.csv").write_text("t0w0,t0w1,9\nt0w0,t1w1,1\n")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    with pytest.raises(SystemExit, match="1"):
+        main([*command.split(), "--overwrite"])
+    assert message in capsys.readouterr().err
+    assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.*")}

@@ -24,7 +24,7 @@ def base_model(words=WORDS):
     return Model("plain", Manifest("imported"), random_vectors(0, words))
 
 
-def full_model(weights=None):
+def full_model(weights=None, words=WORDS):
     """Four stages. `glad` has strong words, the common word `mood` and the antonym `glum`."""
     strong = ["merry", "sunny", *MARKUP]
     own = KnowledgeBase.from_edges(
@@ -34,9 +34,9 @@ def full_model(weights=None):
         source="ours",
     )
     knowledge = own.merge(KnowledgeBase.from_edges(["glad"], ["w0"], "similar_to", source="more"))
-    base, weights = random_vectors(0), weights or Weights(2, 1, 0.7, 1)
+    base, weights = random_vectors(0, words), weights or Weights(2, 1, 0.7, 1)
     relations = knowledge.default_relations
-    means = sparse.csr_array(([3, 1], [0, 1], [0, 2]), shape=(1, len(WORDS)), dtype=np.uint8)
+    means = sparse.csr_array(([3, 1], [0, 1], [0, 2]), shape=(1, len(words)), dtype=np.uint8)
     added = AddedWords(
         ["gladder"],
         [Origin.INFLECTION.value],

@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from plotly.graph_objects import Figure
-from sklearn.decomposition import PCA
-from sklearn.manifold import trustworthiness
+from scipy.spatial.distance import pdist
 
 from kbvec import explore
 from kbvec.errors import KbvecError
@@ -57,12 +56,21 @@ def test_vectors_that_only_turned_do_not_move(kind):
     assert word_map.measures["overlap"]["turned"] == 1
 
 
-def test_pca_and_trustworthiness_agree_with_scikit_learn():
-    word_map = mapped("pca")
-    space, layout = word_map.spaces[0], word_map.layouts[0]
-    assert np.allclose(np.abs(layout), np.abs(PCA(2).fit_transform(space)))
-    expected = trustworthiness(space, layout, n_neighbors=word_map.neighbor_count)
-    assert word_map.measures["trustworthiness"]["base"] == pytest.approx(expected)
+def test_pca_keeps_a_plane_whole_and_the_measures_see_a_shuffle():
+    angles = np.random.default_rng(0).uniform(0, 2 * np.pi, len(WORDS))
+    ring = np.column_stack([np.cos(angles), np.zeros(len(WORDS)), np.sin(angles)])
+    stages = {"ring": Vectors(WORDS, ring), "noise": random_vectors(0)}
+    word_map = explore.make_map(stages, WORDS, projection="pca")
+    assert np.allclose(pdist(word_map.layouts[0]), pdist(ring), atol=1e-5)
+    measures = word_map.measures
+    assert measures["trustworthiness"]["ring"] == 1 > measures["trustworthiness"]["noise"]
+    assert measures["overlap"]["noise"] < 0.4
+
+
+@pytest.mark.parametrize("matrix", [np.ones((5, 3)), np.array([[1.0], [2], [-1], [-3], [4]])])
+def test_equal_points_and_one_dimension_can_be_mapped(matrix):
+    word_map = explore.make_map({"flat": Vectors(WORDS[:5], matrix)}, WORDS, projection="pca")
+    assert np.isfinite(word_map.layouts).all()
 
 
 def test_word_pair_axes_run_from_the_first_word_to_the_second():

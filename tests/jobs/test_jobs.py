@@ -13,9 +13,10 @@ from kbvec.files import downloads
 from kbvec.jobs.inputs import as_uploaded, demo_corpus, keep, stamp
 from kbvec.jobs.job import Job, State
 from kbvec.jobs.steps import Recorder, read_steps
+from kbvec.shell import Command, options
 from tests.jobs.tiny_inputs import write_inputs
 
-ENHANCE = ["kbvec", "enhance", "tiny.txt", "--kb", "terms.csv", "--out", "models/mine"]
+ENHANCE = Command("enhance", ["tiny.txt"], options(kb="terms.csv"), "models/mine")
 
 
 @pytest.fixture
@@ -76,18 +77,18 @@ def test_a_build_can_be_followed_from_its_name_alone(job):
 
 
 def test_a_mistake_comes_back_as_the_commands_message(job):
-    job.start(["kbvec", "fetch", "nothing"])
+    job.start(Command("fetch", ["nothing"]))
     assert ended(job) == State.FAILED
     assert job.error.startswith("There is no download 'nothing'") and not job.notices
 
 
 def test_a_second_start_is_ignored_and_cancelling_leaves_no_draft(job, mirror):
     go, asked = mirror
-    job.start(["kbvec", "fetch", "numberbatch"])
-    job.start(["kbvec", "fetch", "nothing"])
+    job.start(Command("fetch", ["numberbatch"]))
+    job.start(Command("fetch", ["nothing"]))
     until(asked.is_set)
     job.forget()
-    assert (job.state, job.command[-1]) == (State.RUNNING, "numberbatch")
+    assert (job.state, job.command.arguments) == (State.RUNNING, ["numberbatch"])
     job.cancel()
     assert job.state == State.CANCELLED
     assert not list(job.folder.parents[1].rglob("*.partial"))
@@ -98,7 +99,7 @@ def test_a_second_start_is_ignored_and_cancelling_leaves_no_draft(job, mirror):
 
 
 def test_a_killed_job_has_failed(job, mirror):
-    job.start(["kbvec", "fetch", "numberbatch"])
+    job.start(Command("fetch", ["numberbatch"]))
     until(mirror[1].is_set)
     (process,) = [p for p in psutil.Process().children() if str(job.folder) in p.cmdline()]
     process.kill()

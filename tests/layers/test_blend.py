@@ -56,5 +56,5 @@ def test_no_slider_moves_an_added_word(toy):
 
 @pytest.mark.parametrize("weights", [{"beta": 0, "gamma": 0}, {"alpha": -1}, {"delta": np.nan}])
 def test_senseless_weights_are_refused(toy, weights):
-    with pytest.raises(KbvecError):
+    with pytest.raises(KbvecError, match=f"(?i){min(weights)}|[αβδ]"):
         toy.vectors(**weights)

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,12 @@ METHODS = {"skipgram": {"sample": 0}, "glove": {}}
 
 def train(method, knowledge, **settings):
     return kbvec.train(toys.sentences(), method, knowledge, **SMALL, **METHODS[method], **settings)
+
+
+def assert_same_stages(again, model):
+    assert again.stages == model.stages
+    for stage in model.stages:
+        assert np.allclose(again.vectors(stage).matrix, model.vectors(stage).matrix, atol=1e-3)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -69,11 +77,14 @@ def test_a_taken_folder_is_refused_before_the_corpus_is_read(toy, tmp_path):
 
 
 def test_a_trained_model_is_rebuilt_from_the_cache_or_from_its_own_text(tmp_path, monkeypatch):
-    model = train("skipgram", toys.knowledge())
-    assert rebuild(model).base.words == model.base.words
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
+    layer3 = kbvec.Layer3Settings(margin=-0.1, sweeps=5)
+    model = train("skipgram", toys.knowledge(), window=3, seed=7, layer3=layer3)
+    assert_same_stages(rebuild(model), model)
     monkeypatch.setenv("KBVEC_CACHE", str(tmp_path))
     with pytest.raises(KbvecError, match="corpus="):
         rebuild(model)
     with pytest.raises(KbvecError, match="not the text"):
         rebuild(model, corpus=toys.sentences(100))
-    assert rebuild(model, corpus=toys.sentences()).stages == model.stages
+    assert_same_stages(rebuild(model, corpus=toys.sentences()), model)
+    assert not np.allclose(rebuild(model, seed=8).base.matrix, model.base.matrix, atol=0.01)

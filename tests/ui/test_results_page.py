@@ -13,10 +13,11 @@ import kbvec
 from kbvec.cli import main
 from kbvec.evaluation.benchmarks.items import fingerprints
 from kbvec.evaluation.outcome import Difference
+from kbvec.explore.figures.palette import stage_name
 from kbvec.files.locations import ROOT
 from kbvec.ui.results import controls
 from kbvec.ui.results.verdict import in_words
-from tests.explore.small_models import base_model, full_model
+from tests.explore.small_models import WORDS, base_model, full_model
 from tests.jobs.test_jobs import until
 from tests.jobs.tiny_inputs import write_inputs
 from tests.ui import test_pages
@@ -52,6 +53,22 @@ def text(app):
     return " ".join(re.sub(r"<[^>]*>", " ", markup).split())
 
 
+def by_row(table, column):
+    return {
+        stage_name(row): [f"{score:.3f}" for score in scores.dropna()]
+        for row, scores in table.groupby(column, sort=False).score
+    }
+
+
+def shown_scores(app):
+    """The last table's scores, in order, under the name that starts their line."""
+    markup = [each.proto.body for each in app.main.get("html") if "<table" in each.proto.body][-1]
+    lines = re.findall(r"<tr><td><span[^>]*>(.*?)</span>(.*?)</tr>", markup)
+    return {
+        name: re.findall(r"<b>(-?[\d.]+)</b>", cells.replace("−", "-")) for name, cells in lines
+    }
+
+
 @pytest.mark.parametrize("small", [full_model(), base_model(["one"])], ids=["full", "base"])
 def test_every_tab_copes_with_a_model_that_lacks_the_benchmarks_words(start, small):
     start(small)
@@ -68,7 +85,7 @@ def test_a_gain_that_is_only_the_thesaurus_is_not_called_more_than_look_up(start
     assert "links 40 of the 80 pairs directly" in said and "look-up alone" in said
 
 
-@pytest.mark.parametrize("tab", [tab for tab in TABS if tab != "Built again"])
+@pytest.mark.parametrize("tab", ["Scores", "Paired test", "Leakage", "Published"])
 def test_the_command_and_the_python_give_the_same_numbers(start, model, inputs, tab, capsys):
     start(model, shared=False)
     chosen = {"pairs": [inputs / "rated.csv"], "against": [inputs / "tiny.txt"]}
@@ -82,10 +99,23 @@ def test_the_command_and_the_python_give_the_same_numbers(start, model, inputs, 
     printed = pd.DataFrame(json.loads(capsys.readouterr().out))
     table, column = names["table"], "difference" if tab == "Paired test" else "score"
     table = table[table.benchmark == "rated"] if "rated" in set(table.benchmark) else table
-    assert set(table.benchmark) <= set(printed.benchmark)
-    for value in table[column].dropna():
-        assert (printed[column] - value).abs().min() < 1e-6
-        assert tab == "Published" or f"{abs(value):.3f}" in text(app)
+    labels = [name for name in table if table[name].dtype.kind not in "fiub"]
+    both = table.dropna(subset=column).merge(printed, on=labels, suffixes=("", "_printed"))
+    assert len(both) >= table[column].count() > 0
+    same = (both[column] - both[f"{column}_printed"]).abs() < 1e-6
+    assert same.groupby([both[name] for name in labels]).any().all()
+    if tab == "Paired test":
+        (difference,) = table.difference
+        assert f"{difference:+.3f}" in text(app).replace("−", "-")
+    elif tab != "Published":
+        assert shown_scores(app) == by_row(table, "row")
+
+
+def test_parts_of_speech_show_each_stages_own_scores(start):
+    covering = full_model(words=[*WORDS, *sorted(kbvec.simlex().words - set(WORDS))])
+    start(covering)
+    table = kbvec.evaluate(covering, kbvec.simlex_parts())
+    assert shown_scores(show(tab="Parts of speech")) == by_row(table, "stage")
 
 
 def test_a_tuned_model_says_so(start, model, inputs):

@@ -1,7 +1,7 @@
 """What commands print: results on standard output; notices and progress on standard error."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
@@ -20,10 +20,14 @@ watcher: ContextVar[Progress | None] = ContextVar("watcher", default=None)
 
 
 class NoticeHandler(logging.Handler):
-    """Prints the library's notices above any progress bar."""
+    """Hands the library's notices to `notify`."""
+
+    def __init__(self, notify: Callable[[str], None]) -> None:
+        super().__init__()
+        self._notify = notify
 
     def emit(self, record: logging.LogRecord) -> None:
-        errors.print(record.getMessage())
+        self._notify(record.getMessage())
 
 
 @contextmanager
@@ -63,3 +67,13 @@ def print_table(table: "pd.DataFrame", title: str | None = None) -> None:
     if title:
         print(f"\n{title}")
     print("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)))
+
+
+def print_tables(tables: dict[str, "pd.DataFrame"], as_json: bool) -> None:
+    from kbvec.export.results import for_reading, to_json
+
+    if as_json:
+        print(to_json(tables))
+        return
+    for title, table in tables.items():
+        print_table(for_reading(table), title if len(tables) > 1 else None)

@@ -1,6 +1,7 @@
 """The options that say how to read a file, and which of a command's files each is for."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -84,6 +85,18 @@ class Inputs:
 
     def each(self, names: Iterable[str | Path] | None) -> list[str | InputFile]:
         return [self[name] for name in names or []]
+
+
+def check_not_read(out: Path, read: Iterable[str | Path]) -> None:
+    """Refuse an output that the command also reads, or that is part of any model."""
+    from kbvec.model.folder import is_model_file
+
+    for name in read:
+        with suppress(OSError):  # Either may not exist.
+            if out.samefile(Path(name).expanduser()):
+                raise KbvecError(f"{out} is an input of this command. Choose another --out.")
+    if is_model_file(out):
+        raise KbvecError(f"{out} is part of a model. Choose another --out.")
 
 
 def _spellings(name: str) -> list[Path]:

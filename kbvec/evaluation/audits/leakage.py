@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from kbvec.evaluation.outcome import Outcome, judge
 from kbvec.evaluation.scoring import Benchmarks, listed, stages_of
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.relations import RELATIONS
-from kbvec.model.stages import Model
+from kbvec.model.stages import Model, StageSettings
 from kbvec.vectors.store import Vectors
 from kbvec.vectors.vocabulary import fold
 
@@ -72,13 +72,22 @@ def audit(
     benchmarks: Benchmarks = None,
     *,
     rows: Mapping[str, Vectors] | None = None,
-    **settings: Any,
+    **settings: Unpack[StageSettings],
 ) -> pd.DataFrame:
     """Each row's score on all items, on those that an edge links directly, and on the rest.
 
-    `rows` are the model's stages unless given, say as `compare(...).rows`. A last row scores the
-    knowledge base alone, with no vectors. An item is linked when an edge of any relation joins
-    its two words, or its keyword and answer, either way round.
+    A last row scores the knowledge base alone, with no vectors. An item is linked when an edge of
+    any relation joins its two words, or its keyword and answer, either way round.
+
+    Args:
+        model: A model with a knowledge base.
+        benchmarks: One or several. By default SimLex-999, WordSim-353 and IQ-style 323.
+        rows: Vectors by name, such as `compare(...).rows`. By default the model's stages.
+        settings: Weights, relations and sources, as `Model.vectors` takes them.
+
+    >>> table = kbvec.audit(kbvec.load("best"), kbvec.iq_style_dev())
+    >>> table["items"].unique().tolist()
+    ['all', 'linked', 'unlinked']
     """
     knowledge = model.require_graph().knowledge
     rows = by_name(stages_of(model, **settings)) if rows is None else rows

@@ -1,7 +1,7 @@
 """A test for users with no rated pairs: withhold part of their thesaurus, and find it again."""
 
 import logging
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ from kbvec.progress import Progress, silent
 from kbvec.vectors.algebra import blocks, top, unit
 from kbvec.vectors.store import Vectors
 
+if TYPE_CHECKING:
+    from kbvec.corpus.prepare import Sources
 NEIGHBORS = 10
 FEWEST_PAIRS = 25
 _MOST_WITHHELD = 1000
@@ -46,17 +48,17 @@ def thesaurus_sources(knowledge: KnowledgeBase) -> list[str]:
 
 
 def new_neighbors(
-    vectors: Vectors, rows: np.ndarray, known: sparse.csr_array
+    vectors: Vectors, rows: np.ndarray, listed: sparse.csr_array
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and cosines of each of `rows`' nearest words, passing over its `known` ones.
+    """The rows and cosines of each of `rows`' nearest words, passing over its `listed` ones.
 
-    `known` is len(rows) × the corpus's words, and only those words are searched.
+    `listed` is len(rows) × the corpus's words, and only those words are searched.
     """
-    corpus = unit(vectors.rows(np.arange(known.shape[1])))
+    corpus = unit(vectors.rows(np.arange(listed.shape[1])))
     found, cosines = [], []
     for block in blocks(len(rows), max(1, 20_000_000 // len(corpus))):
         scores = unit(vectors.rows(rows[block])) @ corpus.T
-        scores[known[block].nonzero()] = -np.inf
+        scores[listed[block].nonzero()] = -np.inf
         own = np.flatnonzero(rows[block] < len(corpus))
         scores[own, rows[block][own]] = -np.inf
         found.append(top(scores, NEIGHBORS))
@@ -81,14 +83,27 @@ def recovery(
     share: float = 0.2,
     seed: int = 0,
     methods: Methods = None,
-    corpus: Any = None,
+    corpus: "Sources | None" = None,
     progress: Progress = silent,
 ) -> Recovery:
-    """Build the model again without `share` of the thesaurus's synonym pairs (1,000 at most).
+    """Build the model again without some synonym pairs, and see how many it finds again.
 
     The score is the share of withheld synonyms among a term's ten nearest words, those that it is
     still listed with passed over. A pair that still shares a synonym is easier, so those that do
     not also get a row of their own.
+
+    Args:
+        model: A model with a knowledge base.
+        share: The share of the pairs to withhold; 1,000 at most.
+        seed: Chooses the pairs.
+        methods: Functions from `base` and the knowledge base to vectors, by name; each adds a row.
+        corpus: The text that the model was trained on, if it has left the cache.
+        progress: Called with a step's name, the units done and their total.
+
+    >>> base = kbvec.load("best").base
+    >>> model = kbvec.enhance(base.select(base.words[:2000]), layer3=False)
+    >>> bool(kbvec.recovery(model).table.score.between(0, 1).all())
+    True
     """
     from kbvec.pipeline.rebuilding import rebuild
 

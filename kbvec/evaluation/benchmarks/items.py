@@ -11,13 +11,33 @@ from kbvec.vectors.vocabulary import Vocabulary, fold
 
 
 class Pair(NamedTuple):
+    """Two words, and how alike people find them.
+
+    Args:
+        first: A word or a phrase.
+        second: Another.
+        rating: On any scale where more is more alike.
+
+    >>> kbvec.Pair("sofa", "couch", 9.5).rating
+    9.5
+    """
+
     first: str
     second: str
     rating: float
 
 
 class Question(NamedTuple):
-    """`answer` is the position in `options` of the word closest to the keyword."""
+    """Which option is closest to the keyword?
+
+    Args:
+        keyword: The word that is asked about.
+        options: The words to choose from.
+        answer: The right one's position in `options`.
+
+    >>> kbvec.Question("big", ("red", "large"), answer=1).keyword
+    'big'
+    """
 
     keyword: str
     options: tuple[str, ...]
@@ -47,7 +67,18 @@ class _Benchmark:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pairs(_Benchmark):
-    """Pairs rated for similarity, scored by Spearman's correlation with the cosines."""
+    """Pairs rated for similarity, scored by Spearman's correlation with the cosines.
+
+    Args:
+        name: What results call it.
+        items: The pairs.
+        capitalized: The same as typed, if its words were lower-cased on reading.
+        readings: How its files were read.
+        notices: What reading skipped or assumed.
+
+    >>> sorted(kbvec.Pairs("mine", (kbvec.Pair("sofa", "couch", 9.5),)).words)
+    ['couch', 'sofa']
+    """
 
     name: str
     items: tuple[Pair, ...]
@@ -79,7 +110,16 @@ class Pairs(_Benchmark):
 class Questions(_Benchmark):
     """Questions, scored by the share answered correctly.
 
-    With `opposites`, the answer is the option least similar to the keyword.
+    Args:
+        name: What results call it.
+        items: The questions.
+        opposites: Whether the answer is the option least similar to the keyword.
+        capitalized: The same as typed, if its words were lower-cased on reading.
+        readings: How its files were read.
+        notices: What reading skipped or assumed.
+
+    >>> kbvec.Questions("mine", (kbvec.Question("big", ("red", "large"), 1),)).tested
+    [('big', 'large')]
     """
 
     name: str

@@ -25,13 +25,29 @@ Kind = TypeVar("Kind", Pairs, Questions)
 
 
 def read_pairs(path: PathName) -> Pairs:
-    """Two words and a rating on each row of a CSV, TSV, text file or workbook."""
+    """Two words and a rating on each row of a CSV, TSV, text file or workbook.
+
+    Args:
+        path: A path or an `InputFile`.
+
+    >>> _ = Path("rated.csv").write_text("sofa,couch,9\\nsofa,moon,1")
+    >>> kbvec.read_pairs("rated.csv").items[0]
+    Pair(first='sofa', second='couch', rating=9.0)
+    """
     reading = Reading(path)
     return _finish(reading, parse_pairs(reading), "pairs")
 
 
 def read_questions(path: PathName) -> Questions:
-    """Questions in either of the paper's forms, or one on each row of a table."""
+    """Questions in either of the paper's forms, or one on each row of a table.
+
+    Args:
+        path: A path or an `InputFile`.
+
+    >>> _ = Path("quiz.csv").write_text("keyword,a,b,answer\\nbig,red,large,large")
+    >>> kbvec.read_questions("quiz.csv").items[0]
+    Question(keyword='big', options=('red', 'large'), answer=1)
+    """
     reading = Reading(path)
     return _finish(reading, parse_questions(reading), "questions")
 

@@ -55,32 +55,52 @@ def _questions(file: str, name: str) -> Questions:
 
 @cache
 def simlex() -> Pairs:
-    """SimLex-999 (Hill, Reichart and Korhonen): similarity, as opposed to association."""
+    """SimLex-999 (Hill, Reichart and Korhonen): similarity, as opposed to association.
+
+    >>> kbvec.simlex().items[0]
+    Pair(first='old', second='new', rating=1.58)
+    """
     return _pairs(gensim_data.SIMLEX, SIMLEX)
 
 
 @cache
 def simlex_parts() -> tuple[Pairs, ...]:
-    """SimLex-999's adjectives, nouns and verbs, which its file lists in that order."""
+    """SimLex-999's adjectives, nouns and verbs, which its file lists in that order.
+
+    >>> [len(part.items) for part in kbvec.simlex_parts()]
+    [111, 666, 222]
+    """
     spans = {"adjectives": slice(111), "nouns": slice(111, 777), "verbs": slice(777, None)}
     return tuple(Pairs(f"{SIMLEX} {part}", simlex().items[span]) for part, span in spans.items())
 
 
 @cache
 def wordsim() -> Pairs:
-    """WordSim-353 (Finkelstein et al.): relatedness."""
+    """WordSim-353 (Finkelstein et al.): relatedness.
+
+    >>> len(kbvec.wordsim().items)
+    353
+    """
     return _pairs(gensim_data.WORDSIM, WORDSIM)
 
 
 @cache
 def iq_style() -> Questions:
-    """323 model-written questions that stand in for the paper's. For reporting only."""
+    """323 model-written questions that stand in for the paper's. For reporting only.
+
+    >>> len(kbvec.iq_style().items)
+    323
+    """
     return _questions("iq-style-323.txt", IQ_STYLE)
 
 
 @cache
 def iq_style_dev() -> Questions:
-    """200 more model-written questions, for choosing settings."""
+    """200 more model-written questions, for choosing settings.
+
+    >>> len(kbvec.iq_style_dev().items)
+    200
+    """
     return _questions("iq-style-dev-200.txt", IQ_STYLE_DEV)
 
 

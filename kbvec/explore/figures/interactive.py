@@ -220,11 +220,13 @@ def rating_scatter(outcome: Outcome, stage: str = "base") -> "Figure":
     pairs = outcome.benchmark
     if not isinstance(pairs, Pairs):
         raise KbvecError(f"{pairs.name} holds questions, which have no ratings to plot.")
-    known = np.flatnonzero(outcome.known)
-    points = np.column_stack([pairs.ratings[known], outcome.cosines[known]])
+    scored = np.flatnonzero(outcome.scored)
+    points = np.column_stack([pairs.ratings[scored], outcome.cosines[scored]])
     marker = {"color": stage_colors([stage])[0], "size": 5, "opacity": 0.6}
     trace = _scatter(points, "markers", marker=marker, hoverinfo="all")
-    trace["text"] = [plain_text(f"{pairs.items[i].first} – {pairs.items[i].second}") for i in known]
+    trace["text"] = [
+        plain_text(f"{pairs.items[i].first} – {pairs.items[i].second}") for i in scored
+    ]
     trace["hovertemplate"] = "<b>%{text}</b><br>rating %{x:.3~g}, cosine %{y:.2f}<extra></extra>"
     # A steady axis lets the eye see the points move when a slider does.
     lowest = min(-0.25, math.floor(4 * points[:, 1].min(initial=0)) / 4)

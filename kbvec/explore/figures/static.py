@@ -144,8 +144,8 @@ def static_heat_map(
 def shading(grid: pd.DataFrame) -> np.ndarray:
     """From 0 for the lowest score to 1 for the highest, cubed so that the best ones stand apart."""
     scores = grid.to_numpy()
-    known = np.nan_to_num(scores, nan=np.nanmin(scores, initial=1))
-    return ((known - known.min()) / (np.ptp(known) or 1)) ** 3
+    filled = np.nan_to_num(scores, nan=np.nanmin(scores, initial=1))
+    return ((filled - filled.min()) / (np.ptp(filled) or 1)) ** 3
 
 
 def nearest_cell(grid: pd.DataFrame, weights: Weights) -> tuple[int, int]:

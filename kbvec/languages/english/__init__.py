@@ -23,7 +23,8 @@ _DENIALS = (
 
 class English(Language):
     def stem(self, word: str) -> str:
-        return super().stem(word) if self.snowball else morphology.stem(word)
+        """NLTK's Snowball stemmer makes worse families: see the ablation in docs/results.md."""
+        return morphology.stem(word)
 
     def inflections(self, lemma: str) -> Iterable[str]:
         return morphology.inflections(lemma)

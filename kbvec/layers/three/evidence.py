@@ -42,9 +42,8 @@ def _relative_weights(knowledge: KnowledgeBase, settings: Layer3Settings) -> np.
         weights[own] = np.minimum(relative, np.sqrt(relative.clip(max=4))).clip(0.05)
         # A sense with many opposites has loose ones, such as arm and leg in ConceptNet.
         heads, tails = (knowledge.column(end)[own & opposite] for end in ("head", "tail"))
-        weights[own & opposite] /= (
-            np.bincount(heads)[heads] * np.bincount(tails)[tails]
-        ) ** settings.loose
+        rivals = np.bincount(heads)[heads] * np.bincount(tails)[tails]
+        weights[own & opposite] /= rivals**settings.antonym_damping
     return weights
 
 
@@ -83,9 +82,9 @@ class _Edges:
         return self.weighed({name: self.factors[name] or 1 for name in names})
 
     def attracting(self) -> Links:
-        """A one-way edge also attracts its tail, less so the more heads that tail has."""
+        """A one-way edge also attracts its tail."""
         one_way = {n: factor for n, factor in self.factors.items() if not RELATIONS[n].symmetric}
-        reverse = shared(self.weighed(one_way, reverse=True), self._settings.reverse_sharing)
+        reverse = self.weighed(one_way, reverse=True)
         return self.weighed(self.factors) + self._settings.reverse * reverse
 
 
@@ -117,16 +116,13 @@ def gather_evidence(nodes: Nodes, settings: Layer3Settings, switched_off: set[st
     linked, alike = edges.attracting(), edges.of_kind(Kind.SAME, Kind.SIMILAR)
 
     priors = nodes.graph.knowledge.column("prior")
-    affirmed, denied = definition_links(nodes, priors**settings.head_prior)
-    affirmed = strongest(affirmed, _MOST_LINKS)
-    defining = strongest(shared(affirmed.T), _MOST_LINKS)
-    defined = settings.definitions * affirmed + settings.defined * defining
+    definitions = strongest(definition_links(nodes, priors**settings.head_prior), _MOST_LINKS)
+    defining = strongest(shared(definitions.T), _MOST_LINKS)
+    defined = settings.definitions * definitions + settings.defining * defining
 
     affixes = settings.affixes * without(_affix_opposites(nodes), alike)
     direct = edges.of_kind(Kind.OPPOSITE).maximum(affixes)
-    direct += settings.denials * without(denied + denied.T, alike)
     indirect = without(_indirect_opposites(direct, alike + edges.of_kind(Kind.DERIVED)), alike)
 
-    opposed = direct > settings.denials
     repel = direct + settings.indirect * indirect
-    return Evidence(without(linked + defined, opposed), without(linked, opposed), repel)
+    return Evidence(without(linked + defined, direct), without(linked, direct), repel)

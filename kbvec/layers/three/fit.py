@@ -67,7 +67,7 @@ def fit(
     if not len(linked):
         return Fitted(linked, start[linked])
     from_corpus = evidence.edges[:corpus_size].sum(axis=0)[corpus_size:]
-    joining = corpus_size + np.flatnonzero(from_corpus * settings.joining > 1)
+    joining = corpus_size + np.flatnonzero(from_corpus > settings.joining)
     attract, signed = _weights(evidence, np.concatenate([linked, joining]), settings)
 
     count = len(linked)

@@ -24,10 +24,10 @@ def without(matrix: Links, blocked: Links) -> Links:
     return links(rest.row, rest.col, rest.data, matrix.shape[0])
 
 
-def shared(matrix: Links, power: float = 0.5) -> Links:
-    """Each row over a power of its number of links, so that a hub does not outweigh the rest."""
+def shared(matrix: Links) -> Links:
+    """Each row over the root of its number of links, so that a hub does not outweigh the rest."""
     matrix = Links(matrix)
-    return scaled(matrix, np.maximum(1.0, np.diff(matrix.indptr)) ** -power)
+    return scaled(matrix, np.maximum(1.0, np.diff(matrix.indptr)) ** -0.5)
 
 
 def strongest(matrix: Links, count: int) -> Links:

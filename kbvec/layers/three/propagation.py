@@ -11,9 +11,7 @@ from kbvec.layers.three.nodes import Nodes
 from kbvec.layers.three.settings import Layer3Settings
 from kbvec.progress import Progress
 from kbvec.vectors.algebra import blocks, dots, scaled, unit
-from kbvec.vectors.search import nearby
 
-_NEIGHBOR_COUNT, _SHARPNESS, _NEAR = 12, 12.0, 0.3
 # Words whose spelling relates them are taken for relatives only above this cosine.
 _LEAST_COSINE = 0.2
 _LARGEST_FAMILY = 30
@@ -54,15 +52,6 @@ def family_links(nodes: Nodes, aligned: np.ndarray, linked: np.ndarray) -> Links
     return scaled(found, 1 / (_SMOOTHING + found.sum(axis=1)))
 
 
-def neighbor_links(start: np.ndarray, linked: np.ndarray, others: np.ndarray) -> Links:
-    rows, cosines = nearby(start[others], start[linked], _NEIGHBOR_COUNT)
-    weights = np.exp(_SHARPNESS * (cosines - _NEAR))
-    weights /= 1 + weights.sum(axis=1, keepdims=True)
-    return links(
-        np.repeat(others, rows.shape[1]), linked[rows].ravel(), weights.ravel(), len(start)
-    )
-
-
 def propagate(
     vectors: np.ndarray,
     nodes: Nodes,
@@ -78,8 +67,6 @@ def propagate(
     others = np.setdiff1d(np.arange(len(vectors)), fitted.rows)
     families = family_links(nodes, vectors, fitted.rows)
     relatives = settings.lemma * lemmas + settings.family * families
-    if settings.neighbors:
-        relatives += settings.neighbors * neighbor_links(vectors, fitted.rows, others)
     _place_unlinked(vectors, others, relatives[:, fitted.rows], fitted, mapper, progress)
     _smooth_linked(vectors, families[:, fitted.rows], fitted, mapper, settings)
 

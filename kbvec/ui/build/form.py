@@ -14,6 +14,7 @@ from kbvec.jobs.job import Job
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.formats import FORMATS as KNOWLEDGE_FORMATS
 from kbvec.model.folder import MANIFEST, check_claimable
+from kbvec.shell import Command, Option, options
 from kbvec.ui.build import preview
 from kbvec.ui.common import address, registry
 from kbvec.ui.common.jobs import launch, start_button, warn
@@ -26,14 +27,13 @@ from kbvec.vectors.formats import FORMATS as VECTOR_FORMATS
 
 STARTS = {"demo": "The demo", "vectors": "My vectors", "text": "My text"}
 _METHODS = {"skipgram": "Skip-gram", "glove": "GloVe"}
-_DEMO = ["--dim", "64"]
 _demo_corpus = st.cache_resource(show_spinner=False, validate=Path.is_file)(demo_corpus)
 
 
 class Plan(NamedTuple):
     """A command without its `--out`, a name to suggest, and what is still `missing`, if any."""
 
-    command: list[str]
+    command: Command
     name: str
     missing: str | None = None
 
@@ -82,7 +82,7 @@ def _demo() -> Plan:
     )
     st.html(tag("div.kb-card", tag("b", "Nothing to upload"), tag("p.kb-note", about)))
     path = _demo_corpus()
-    return Plan(["kbvec", "train", str(path), *_DEMO], "demo")
+    return Plan(Command("train", [str(path)], options(dim=64)), "demo")
 
 
 def _training() -> dict[str, Any]:
@@ -97,7 +97,7 @@ def _training() -> dict[str, Any]:
             "method": method,
             "dim": _whole("Dimensions", "dim", 200, 4096),
             "epochs": _whole("Passes", "epochs", None, 1000, "Left empty, a small text gets more."),
-            "min-count": _whole("Least count", "least", 5, 10**6, "Rarer words are left out."),
+            "min_count": _whole("Least count", "least", 5, 10**6, "Rarer words are left out."),
         }
 
 
@@ -110,11 +110,11 @@ class Knowledge(NamedTuple):
     read: KnowledgeBase | KbvecError | None
 
     @property
-    def options(self) -> list[str]:
-        given = [("--kb", source) for source in self.sources or ["none"]]
-        given += [("--map", f"{name}={meaning}") for name, meaning in (self.meanings or {}).items()]
-        given += [("--language", self.language)] * (self.language != "en")
-        return [word for option in given for word in option] + stated_options(self.sources)
+    def options(self) -> list[Option]:
+        mapped = [f"{name}={meaning}" for name, meaning in (self.meanings or {}).items()]
+        language = None if self.language == "en" else self.language
+        given = options(kb=self.sources or ["none"], relation_map=mapped, language=language)
+        return given + stated_options(self.sources)
 
 
 def _readable(sources: list[str]) -> bool:
@@ -132,7 +132,7 @@ def _knowledge(choices: Any, shown: Any) -> Knowledge:
             language = st.text_input(
                 "Language",
                 width=110,
-                help="The code of the language to take from ConceptNet or from Numberbatch.",
+                help="The code of the words' language, for spelling rules and for ConceptNet.",
                 **address.bound("language", "en", str),
             )
         if "conceptnet" in public:
@@ -166,13 +166,13 @@ def _missing(inputs: list[str], knowledge: Knowledge, *, needed: bool, sound: bo
 
 
 def _plan(
-    command: list[str],
-    inputs: list[str],
+    command: Command,
     knowledge: Knowledge,
     read: Callable[[], preview.Words | KbvecError],
     previews: tuple[Any, Any],
 ) -> Plan:
-    """Fill in both previews, and see whether `command` can run with these inputs."""
+    """Fill in both previews, and see whether `command` can run."""
+    inputs = list(command.arguments)
     with previews[0]:
         if not inputs:
             st.html(tag("div.kb-card.kb-note", "What you add is shown here, as kbvec read it."))
@@ -182,12 +182,12 @@ def _plan(
     sound = not isinstance(words, KbvecError)
     if knowledge.read is not None:
         with previews[1]:
-            known = words if isinstance(words, preview.Words) else None
-            sound &= preview.show_knowledge(knowledge.read, known)
-    needed = command[1] == "enhance" or "--join-phrases" in command
+            vocabulary = words if isinstance(words, preview.Words) else None
+            sound &= preview.show_knowledge(knowledge.read, vocabulary)
+    needed = command.name == "enhance" or Option("join_phrases") in command.options
     name = Path(inputs[0]).name.partition(".")[0] + "-kb" if inputs else "mine"
     missing = _missing(inputs, knowledge, needed=needed, sound=sound)
-    return Plan([*command, *stated_options(inputs), *knowledge.options], name, missing)
+    return Plan(command.plus(stated_options(inputs) + knowledge.options), name, missing)
 
 
 def _vectors() -> Plan:
@@ -210,7 +210,7 @@ def _vectors() -> Plan:
     def read() -> preview.Words | KbvecError:
         return preview.read_vectors(described(inputs)[0], knowledge.language, stamp(*inputs))
 
-    return _plan(["kbvec", "enhance", *inputs], inputs, knowledge, read, (shown, second[1]))
+    return _plan(Command("enhance", inputs), knowledge, read, (shown, second[1]))
 
 
 def _text() -> Plan:
@@ -228,15 +228,13 @@ def _text() -> Plan:
     knowledge = _knowledge(*second)
 
     def read() -> preview.Words | KbvecError:
-        known = knowledge.read
-        phrases = known.phrases if joined and isinstance(known, KnowledgeBase) else []
+        loaded = knowledge.read
+        phrases = loaded.phrases if joined and isinstance(loaded, KnowledgeBase) else []
         version = stamp(*inputs), hash(tuple(phrases))
-        return preview.read_corpus(described(inputs), settings["min-count"], version, phrases)
+        return preview.read_corpus(described(inputs), settings["min_count"], version, phrases)
 
-    given = {name: value for name, value in settings.items() if value is not None}
-    options = [word for name, value in given.items() for word in (f"--{name}", str(value))]
-    command = ["kbvec", "train", *inputs, *options, *["--join-phrases"] * joined]
-    return _plan(command, inputs, knowledge, read, (shown, second[1]))
+    command = Command("train", inputs, options(**settings, join_phrases=joined))
+    return _plan(command, knowledge, read, (shown, second[1]))
 
 
 def form(job: Job) -> None:
@@ -255,7 +253,7 @@ def form(job: Job) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Model name", placeholder=suggestion, width=280, key="model-name")
         name = name.strip() or suggestion
-        command = [*plan.command, "--out", str(registry.BUILT / name)]
+        command = plan.command.writing(registry.BUILT / name)
         fault = name_fault(name)
         pressed = start_button("Start", job, type="primary", disabled=bool(plan.missing))
         if plan.missing:

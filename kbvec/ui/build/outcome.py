@@ -6,7 +6,6 @@ import streamlit as st
 
 from kbvec.errors import KbvecError
 from kbvec.jobs.job import Job, State
-from kbvec.shell import command_line
 from kbvec.ui.common import address, registry
 from kbvec.ui.common.jobs import duration, follow, list_notices, report_stop
 from kbvec.ui.common.shell import ICONS, page_file
@@ -17,14 +16,14 @@ TAKE_AWAY = "Take away"
 
 
 def _folder(job: Job) -> Path:
-    return Path(job.command[-1])
+    return Path(job.command.out or "")
 
 
 def running(job: Job) -> None:
     with st.container(border=True):
         st.html(heading(f"Building {_folder(job).name}"))
         follow(job)
-    st.code(command_line(job.command), language="bash", wrap_lines=True)
+    st.code(str(job.command), language="bash", wrap_lines=True)
 
 
 def ended(job: Job) -> None:

@@ -8,9 +8,10 @@ import streamlit as st
 from kbvec.explore.figures.palette import stage_name
 from kbvec.jobs.inputs import stamp
 from kbvec.jobs.job import Job
+from kbvec.shell import options
 from kbvec.ui.common import address, registry
-from kbvec.ui.common.jobs import command_with, list_notices, on_request
-from kbvec.ui.common.reproduce import load_lines, reproduce
+from kbvec.ui.common.jobs import list_notices, on_request
+from kbvec.ui.common.reproduce import command, load_lines, reproduce
 from kbvec.ui.common.text import tag
 from kbvec.ui.common.view import View
 from kbvec.ui.common.widgets import heading
@@ -81,11 +82,11 @@ def vectors(view: View) -> None:
             disabled=size > LARGEST_DOWNLOAD,
         )
         st.html(tag("p.kb-note", note))
-    selected = ".select(model.base.words)" * same_rows
-    flags = [flag for flag, on in (("--same-rows", same_rows), ("--with-forms", with_forms)) if on]
+    selected = ".select(model.base.words)" if same_rows else ""
+    chosen = options(stage=stage, out=name, same_rows=same_rows, with_forms=with_forms)
     arguments = f"{name!r}, with_forms=True" if with_forms else repr(name)
     reproduce(
-        shell=command_with(view, "export", "--stage", stage, "--out", name, *flags),
+        shell=command(view, "export", options=chosen),
         python=[
             *load_lines(view),
             f"model.vectors({stage!r}, **settings){selected}.save({arguments})",
@@ -114,17 +115,17 @@ def expansions(view: View) -> None:
             value=None if automatic else 0.8,
             key=f"threshold-{automatic}",
         )
-    given = [] if threshold is None else ["--threshold", f"{threshold:g}"]
-    arguments = command_with(view, "export", "--synonyms", *given)
-    if arguments:
-        job = Job.named(arguments, stamp(str(folder)))
-        if on_request(job, "Make the expansions", arguments, _SYNONYMS):
+    chosen = options(synonyms=True, threshold=None if threshold is None else f"{threshold:g}")
+    export = command(view, "export", options=chosen)
+    if export:
+        job = Job.named(export, stamp(str(folder)))
+        if on_request(job, "Make the expansions", export.writing(job.folder / _SYNONYMS)):
             _show_rules(job)
     else:
         st.info("A source is switched off on Tune. Reset it, or use the Python lines below.")
     call = f"kbvec.expansions(model, threshold={threshold}, **settings).save({_SYNONYMS!r})"
     reproduce(
-        shell=arguments and [*arguments, "--out", _SYNONYMS],
+        shell=export.writing(_SYNONYMS) if export else None,
         python=[*load_lines(view), call],
         key="reproduce-expansions",
     )

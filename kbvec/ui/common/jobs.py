@@ -9,18 +9,11 @@ import streamlit as st
 from kbvec.errors import KbvecError
 from kbvec.jobs.inputs import as_uploaded
 from kbvec.jobs.job import Job, State
+from kbvec.shell import Command
 from kbvec.ui.common import registry
-from kbvec.ui.common.reproduce import command
 from kbvec.ui.common.text import markdown, tag
-from kbvec.ui.common.view import View
 
 _STEPS_SHOWN = 8
-
-
-def command_with(view: View, name: str, *options: str) -> list[str]:
-    """`reproduce.command`, with more options."""
-    words = command(view, name)
-    return words and [*words, *options]
 
 
 def duration(seconds: float) -> str:
@@ -48,11 +41,11 @@ def start_button(label: str, job: Job, **options: Any) -> bool:
     return st.session_state.get("pressed") == key and bool(st.session_state.pop("pressed"))
 
 
-def launch(job: Job, words: Sequence[str], saves: str | None = None) -> None:
+def launch(job: Job, command: Command) -> None:
     """Start a job, and draw the page again."""
     if registry.is_shared():
         raise KbvecError("A shared server runs no background work.")
-    job.start(words, saves)
+    job.start(command)
     st.rerun()
 
 
@@ -92,7 +85,7 @@ def report_stop(job: Job) -> None:
         st.info("Cancelled. Nothing was saved.", icon=":material/stop_circle:")
 
 
-def on_request(job: Job, label: str, words: Sequence[str], saves: str | None = None) -> bool:
+def on_request(job: Job, label: str, command: Command) -> bool:
     """A button that starts `job`, or its progress. True, with nothing drawn, once it is done."""
     state = job.state
     if state == State.RUNNING:
@@ -100,5 +93,5 @@ def on_request(job: Job, label: str, words: Sequence[str], saves: str | None = N
     elif state != State.DONE:
         report_stop(job)
         if start_button(label, job):
-            launch(job, words, saves)
+            launch(job, command)
     return state == State.DONE

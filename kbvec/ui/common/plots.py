@@ -90,20 +90,20 @@ def _panel(frame: Frame, content: object, titles: Sequence[str] | None, describe
 
 def rating_plot(outcome: Outcome, stage: str) -> None:
     """Each pair's human rating against its cosine, with its words on hover."""
-    pairs, known = outcome.benchmark, np.flatnonzero(outcome.known)
+    pairs, scored = outcome.benchmark, np.flatnonzero(outcome.scored)
     assert isinstance(pairs, Pairs)
-    ratings, cosines = pairs.ratings, outcome.cosines[known]
+    ratings, cosines = pairs.ratings, outcome.cosines[scored]
     margin = 0.04 * (np.ptp(ratings) or 1)
     # A steady axis lets the eye see the points move when a slider does.
     low = [ratings.min() - margin, min(-0.25, math.floor(4 * cosines.min(initial=0)) / 4)]
     frame = Frame(np.array(low), np.array([ratings.max() + margin, 1.05]), np.array([470, 268]))
-    points = _pixels(np.column_stack([ratings[known], cosines]), frame)
+    points = _pixels(np.column_stack([ratings[scored], cosines]), frame)
     # Dots in one path do not darken each other, so a few paths show where they crowd.
     style = {"stroke": STAGE_COLORS[stage], "stroke_width": 4.5, "opacity": 0.55}
     dots = [tag("path.dots", d=_stamps(points[start::4]), **style) for start in range(4)]
     names = [
         f"{pairs.items[i].first} – {pairs.items[i].second}: {pairs.items[i].rating:g}, {cosine:.2f}"
-        for i, cosine in zip(known.tolist(), cosines.tolist(), strict=True)
+        for i, cosine in zip(scored.tolist(), cosines.tolist(), strict=True)
     ]
     markup = _panel(frame, dots, ("Human rating", "Cosine"), "Human rating against cosine")
     data = {"markup": markup, "names": names, "panels": [points.ravel().tolist()]}
@@ -119,7 +119,9 @@ def _labels(word_map: WordMap, stage: int, frame: Frame, marked: list[int]) -> l
         x, y = round(x + across * GAP * FONT, 1), round(y - up * GAP * FONT, 1)
         if label.moved:
             leads += "M{} {}L{} {}".format(*points[label.point].tolist(), x, y)
-        kind = ("text", "text.start", "text.end")[across] + ".bold" * label.bold
+        kind = ("text", "text.start", "text.end")[across]
+        if label.bold:
+            kind += ".bold"
         texts.append(tag(kind, word_map.words[label.point], x=x, y=y - up * FONT / 2))
     return [tag("path.lead", d=leads), *texts]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kbvec.shell import command_line
+from kbvec.shell import Command, Option
 from kbvec.ui.common import registry
 from kbvec.ui.common.view import View
 
@@ -19,25 +19,28 @@ def load_lines(view: View) -> list[str]:
     ]
 
 
-def command(view: View, name: str, *arguments: str) -> list[str]:
-    """`kbvec NAME MODEL ...` at the visitor's settings; empty if no command can express them."""
+def command(
+    view: View, name: str, *arguments: str, options: Sequence[Option] = ()
+) -> Command | None:
+    """`kbvec NAME MODEL ...` at the visitor's settings; None if no command can express them."""
     settings = view.settings()
     if "sources" in settings:
-        return []
-    words = ["kbvec", name, registry.reference(view.name)]
-    for key, value in settings.items():
-        words += [f"--{key}", ",".join(value) if key == "relations" else f"{value:.10g}"]
-    return [*words, *["--"] * any(each.startswith("-") for each in arguments), *arguments]
+        return None
+    changed = [
+        Option(key, [",".join(value) if key == "relations" else f"{value:.10g}"])
+        for key, value in settings.items()
+    ]
+    return Command(name, [registry.reference(view.name), *arguments], [*changed, *options])
 
 
 def reproduce(
-    *, shell: Sequence[str] = (), python: Sequence[str] = (), key: str = "reproduce"
+    *, shell: Command | None = None, python: Sequence[str] = (), key: str = "reproduce"
 ) -> None:
-    """A closed expander with a command, given as its arguments, and with lines of Python."""
+    """A closed expander with a command and with lines of Python."""
     panel = st.expander("Reproduce this", icon=":material/terminal:", key=key, on_change="rerun")
     if not panel.open:
         return
     if shell:
-        panel.code(command_line(shell), language="bash", wrap_lines=True)
+        panel.code(str(shell), language="bash", wrap_lines=True)
     if python:
         panel.code("\n".join(python), language="python", wrap_lines=True)

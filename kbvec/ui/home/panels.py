@@ -115,7 +115,8 @@ def paper_table(view: View, names: list[str]) -> Html:
                 tag("td.muted", number(published[SIMLEX])),
                 _score_cells(vectors, questions),
                 tag(
-                    "td.number.muted" + ".apart" * (not same), number(published[IQ_SYNONYM], ".2%")
+                    "td.number.muted" if same else "td.number.muted.apart",
+                    number(published[IQ_SYNONYM], ".2%"),
                 ),
             ]
             rows.append(tag("tr.first" if stage == "base" else "tr", cells))
@@ -125,7 +126,7 @@ def paper_table(view: View, names: list[str]) -> Html:
         _column(SIMLEX),
         tag("th", tag("small", "paper")),
         _column(questions.name),
-        tag("th.number" + ".apart" * (not same), IQ_SYNONYM, tag("small", "paper")),
+        tag("th.number" if same else "th.number.apart", IQ_SYNONYM, tag("small", "paper")),
     ]
     note = "Our corpus is a small fraction of the paper's. Whiskers are 95% intervals. "
     note += "".join(

@@ -12,6 +12,7 @@ from kbvec.files.input.reading import Format
 from kbvec.files.output.atomic import exists
 from kbvec.jobs.inputs import as_uploaded, keep
 from kbvec.jobs.job import Job, State
+from kbvec.shell import Command
 from kbvec.ui.common import registry
 from kbvec.ui.common.jobs import on_request, warn
 from kbvec.ui.common.text import markdown, tag
@@ -51,7 +52,7 @@ def offer_fetch(name: str) -> bool:
         return True
     if job.state == State.DONE:  # The file has been deleted since.
         job.forget()
-    return on_request(job, f"Fetch {name}", ["kbvec", "fetch", name])
+    return on_request(job, f"Fetch {name}", Command("fetch", [name]))
 
 
 def pick(

@@ -10,7 +10,7 @@ import streamlit as st
 from kbvec.errors import KbvecError, Remedy
 from kbvec.files.input.file import InputFile
 from kbvec.jobs.inputs import as_uploaded, keep
-from kbvec.shell import as_option
+from kbvec.shell import Option, as_option
 from kbvec.ui.common import address
 from kbvec.ui.common.text import markdown
 
@@ -48,10 +48,10 @@ def described(sources: Iterable[str]) -> list[str | InputFile]:
     return [InputFile(name, **_stated(name)) if _stated(name) else name for name in sources]
 
 
-def stated_options(sources: Iterable[str]) -> list[str]:
+def stated_options(sources: Iterable[str]) -> list[Option]:
     """The same for a command."""
     stated = ((name, *each) for name in sources for each in _stated(name).items())
-    return [word for name, setting, value in stated for word in (f"--{setting}", f"{name}={value}")]
+    return [Option(setting, [f"{name}={value}"]) for name, setting, value in stated]
 
 
 def draw_settings(key: str, source: str, formats: Sequence[str], extra: Sequence[str]) -> None:
@@ -69,12 +69,9 @@ def draw_settings(key: str, source: str, formats: Sequence[str], extra: Sequence
             )
             for setting, (label, example, explanation) in _FIELDS.items():
                 if setting != "missing" or setting in extra:
-                    options: dict[str, Any] = {"placeholder": example, "help": explanation} | bound(
-                        setting
-                    )
-                    st.text_input(
-                        label, None, width=220 if setting == "columns" else 110, **options
-                    )
+                    width = 220 if setting == "columns" else 110
+                    hints: dict[str, Any] = {"placeholder": example, "help": explanation}
+                    st.text_input(label, None, width=width, **hints, **bound(setting))
         if refused := st.session_state.pop(f"refused-{source}", None):
             st.warning(markdown(refused), icon=":material/error:")
         if "words" in extra:

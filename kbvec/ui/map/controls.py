@@ -121,8 +121,8 @@ def _whole_slider(label: str, name: str, low: int, high: int, default: int) -> i
 
 
 def _themes(model: Model) -> dict[str, tuple[str, ...]]:
-    known = {name: tuple(w for w in words if w in model.base) for name, words in THEMES.items()}
-    usable = {name: words for name, words in known.items() if words}
+    present = {name: tuple(w for w in words if w in model.base) for name, words in THEMES.items()}
+    usable = {name: words for name, words in present.items() if words}
     return usable or {_FIRST_WORDS: tuple(model.base.words[:3])}
 
 

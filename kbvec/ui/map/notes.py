@@ -68,7 +68,7 @@ def measures(word_map: WordMap) -> Html:
         for stage, values in zip(word_map.stages, frame.to_numpy().tolist(), strict=True)
     ]
     note = (
-        f"{len(word_map.words)} words; {word_map.method}. Overlap is the share of each word's "
+        f"{len(word_map.words)} words; {word_map.description}. Overlap is the share of each word's "
         f"{count} nearest words on this map that stay, measured in all "
         f"{word_map.spaces[0].shape[1]} dimensions: where it is high, few words really changed "
         "neighbours, however far they seem to move. Trustworthiness is 1 if words drawn close are "

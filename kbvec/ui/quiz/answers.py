@@ -136,7 +136,7 @@ def overview(place: Place, outcomes: Outcomes, width: int) -> None:
     cells, wrong = np.array(list(marks), object), np.array(list(marks.values())).T
     columns = [
         tag(
-            "button" + ".current" * (n == place.number),
+            "button.current" if n == place.number else "button",
             Html("".join(cells[wrong[n - 1]])),
             data_pick=n,
             title=f"{n} · {place.questions.items[n - 1].keyword.upper()}",

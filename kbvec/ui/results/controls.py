@@ -23,6 +23,7 @@ from kbvec.jobs.inputs import stamp
 from kbvec.layers.baselines import BASELINES
 from kbvec.model.opening import as_model, locate, open_target
 from kbvec.model.stages import Model
+from kbvec.shell import Option, options
 from kbvec.ui.build.preview import said
 from kbvec.ui.common import address, registry
 from kbvec.ui.common.jobs import list_notices, warn
@@ -94,8 +95,8 @@ def _tests() -> dict[str, Test]:
             list_notices(said(read))
             name = _unused(read.name, set(tests))
             benchmark = _named_test(kind, file, stamp(path), name)
-            options = [f"--{kind}", path, *stated_options([path])]
-            test = Test(benchmark, f"kbvec.read_{kind}({_in_python(file)})", options)
+            given = [Option(kind, [path]), *stated_options([path])]
+            test = Test(benchmark, f"kbvec.read_{kind}({_in_python(file)})", given, path)
             tests = {name: test} | tests
     return tests
 
@@ -113,7 +114,7 @@ def _others(models: list[str], taken: set[str]) -> Iterator[Other]:
     for name in models:
         try:
             source, vectors = registry.reference(name), registry.model(name).vectors()
-            yield Other(vectors, f"kbvec.load({source!r}).vectors()", source)
+            yield Other(vectors, f"kbvec.load({source!r}).vectors()", options(against=source))
         except KbvecError as error:
             warn(error)
     for source in filter(is_ready, chosen("against")):
@@ -128,7 +129,7 @@ def _others(models: list[str], taken: set[str]) -> Iterator[Other]:
         taken.add(name)
         is_model = not Path(source).is_file() and locate(source)
         call = f"load({source!r}).vectors()" if is_model else f"read_vectors({_in_python(file)})"
-        yield Other(read, f"kbvec.{call}", source, stated_options([source]))
+        yield Other(read, f"kbvec.{call}", options(against=source) + stated_options([source]))
 
 
 def _more_rows(view: View) -> list[str]:

@@ -50,7 +50,7 @@ def parts_of_speech(study: Study, width: int) -> None:
     _note(f"{SIMLEX}, split by part of speech. {_how_scored(study)}")
     show_scores(study.scores(simlex_parts()), simlex_parts(), "parts-of-speech", width)
     standard = replace(study, test=Test(simlex(), "kbvec.simlex()", []))
-    study.reproduce(study.scores_call("kbvec.simlex_parts()"), standard.command("--by-pos"))
+    study.reproduce(study.scores_call("kbvec.simlex_parts()"), standard.command(by_pos=True))
 
 
 def paired(study: Study, width: int) -> None:
@@ -84,7 +84,7 @@ def paired(study: Study, width: int) -> None:
     )
     downloads(comparison.test(first, second), "paired-test")
     call = f"{study.compare_call(study.test.python)}.test({first!r}, {second!r})"
-    study.reproduce(call, study.command("--test", first, second))
+    study.reproduce(call, study.command(test=(first, second)))
 
 
 def leakage(study: Study, width: int) -> None:
@@ -103,7 +103,7 @@ def leakage(study: Study, width: int) -> None:
     show_scores(audit(model, benchmark, rows=study.rows), [benchmark], "leakage", width, "items")
     test = study.test.python
     call = f"kbvec.audit(model, {test}, rows={study.compare_call(test)}.rows)"
-    study.reproduce(call, study.command("--audit"))
+    study.reproduce(call, study.command(audit=True))
 
 
 def paper(study: Study, width: int) -> None:
@@ -125,4 +125,4 @@ def paper(study: Study, width: int) -> None:
     header: list[object] = ["", *(tag("th.number", name) for name in (SIMLEX, IQ_SYNONYM))]
     st.html(tag("div", table(header, rows), style="max-width:38rem"))
     downloads(published(), "published")
-    study.reproduce("kbvec.published()", study.command("--published"))
+    study.reproduce("kbvec.published()", study.command(published=True))

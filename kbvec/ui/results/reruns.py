@@ -1,7 +1,6 @@
 """Results that take building the model again: stored for the starters, or made by a job."""
 
 import json
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -11,15 +10,16 @@ from kbvec.evaluation.audits.reruns import REMOVALS, stored_reruns
 from kbvec.evaluation.benchmarks.items import Questions
 from kbvec.jobs.inputs import stamp
 from kbvec.jobs.job import Job, State
+from kbvec.shell import Command, Option, options
 from kbvec.ui.common import registry
 from kbvec.ui.common.jobs import on_request
 from kbvec.ui.common.text import score_text, table, tag
 from kbvec.ui.common.widgets import heading
 from kbvec.ui.inputs.picker import chosen, pick
-from kbvec.ui.results.study import Study
+from kbvec.ui.results.study import Study, Test
 from kbvec.ui.results.tables import downloads, row_chip, show_scores
 
-_SAVED = "results.json"
+_SAVED = "tables.json"
 _SEEDS = 3
 _NUMBERS = ("score", "low", "high", "mean", "std", "min", "max")
 
@@ -28,7 +28,7 @@ class Run(NamedTuple):
     """A `kbvec evaluate` that builds the model again, at its own weights."""
 
     job: Job
-    command: list[str]
+    command: Command
 
     def table(self) -> pd.DataFrame:
         """What it found besides the plain scores; empty until it is done."""
@@ -39,7 +39,7 @@ class Run(NamedTuple):
         return found.astype({name: float for name in _NUMBERS if name in found})
 
     def request(self, label: str) -> bool:
-        return on_request(self.job, label, self.command, _SAVED)
+        return on_request(self.job, label, self.command.writing(self.job.folder / _SAVED))
 
 
 def _can_run(study: Study) -> bool:
@@ -50,17 +50,19 @@ def _corpus_key(study: Study) -> str:
     return f"corpus-of-{study.view.name}"
 
 
-def _run(study: Study, options: Sequence[str], files: Sequence[str] = ()) -> Run:
+def _run(study: Study, given: list[Option], test: Test | None = None) -> Run:
     name = study.view.name
-    command = ["kbvec", "evaluate", registry.reference(name), *files, "--baselines", *options]
-    job = Job.named(command, stamp(str(registry.folders()[name]), *files[1:]))
-    corpus = [word for path in chosen(_corpus_key(study)) for word in ("--corpus", path)]
-    return Run(job, command + corpus)
+    command = Command("evaluate", [registry.reference(name)], options(baselines=True) + given)
+    read = [str(registry.folders()[name])]
+    if test and test.path and test.options:
+        command = command.plus(test.options)
+        read.append(test.path)
+    job = Job.named(command, stamp(*read))
+    return Run(job, command.plus(options(corpus=list(chosen(_corpus_key(study))))))
 
 
 def _without(study: Study) -> Run:
-    options = [word for removal in REMOVALS for word in ("--without", removal)]
-    return _run(study, options, study.test.options or [])
+    return _run(study, options(without=list(REMOVALS)), study.test)
 
 
 def _on_benchmark(study: Study, found: pd.DataFrame) -> pd.DataFrame:
@@ -95,12 +97,13 @@ def _without_the_test(study: Study, width: int) -> None:
         "the second is what a word that the knowledge base lacks can expect."
     )
     st.html(heading("Without the test in the knowledge base", note))
-    found, stored = reruns(study), len(stored_reruns(study.view.model)) and not study.test.options
+    found = reruns(study)
+    stored = not (stored_reruns(study.view.model).empty or study.test.options)
     if len(found):
         shown = found.assign(removed="without the test's " + found["removed"])
         show_scores(shown, [study.benchmark], "built-again", width, "removed")
     if stored and len(found):
-        study.reproduce("kbvec.stored_reruns(model)", study.command("--audit"))
+        study.reproduce("kbvec.stored_reruns(model)", study.command(audit=True))
     elif not _can_run(study):
         why = (
             "A shared server builds nothing." if registry.is_shared() else "That needs its corpus."
@@ -118,7 +121,7 @@ def _without_the_test(study: Study, width: int) -> None:
 def _seeds(study: Study) -> None:
     note = "Intervals show how much a score depends on the test's items; this, on the build's luck."
     st.html(heading("Spread over seeds", note))
-    run = _run(study, ["--seeds", str(_SEEDS)], study.test.options or [])
+    run = _run(study, options(seeds=_SEEDS), study.test)
     if run.request(f"Build with {_SEEDS} seeds"):
         found = _on_benchmark(study, run.table())
         columns = {"mean": "Mean", "std": "Standard deviation", "min": "Lowest", "max": "Highest"}
@@ -144,7 +147,7 @@ def _holdout(study: Study, width: int) -> None:
         "new build, and the score is the share found again among a term's ten nearest words."
     )
     st.html(heading("Withheld synonyms", note))
-    run = _run(study, ["--holdout"])
+    run = _run(study, options(holdout=True))
     if run.request("Build with synonyms withheld"):
         found = run.table()
         shares = [Questions(name, ()) for name in found["benchmark"].unique()]

@@ -10,8 +10,8 @@ import pandas as pd
 from kbvec.evaluation.benchmarks.items import Benchmark
 from kbvec.evaluation.comparison import Comparison, by_name
 from kbvec.evaluation.scoring import evaluate
-from kbvec.ui.common.jobs import command_with
-from kbvec.ui.common.reproduce import load_lines, reproduce
+from kbvec.shell import Command, Option, options
+from kbvec.ui.common.reproduce import command, load_lines, reproduce
 from kbvec.ui.common.view import View
 from kbvec.vectors.store import Vectors
 
@@ -19,21 +19,21 @@ from kbvec.vectors.store import Vectors
 class Test(NamedTuple):
     """A benchmark, with the Python and the command's options that name it.
 
-    `options` is None for questions whose file is not known here.
+    `options` is None for questions whose file is not known here. `path` is a visitor's file.
     """
 
     benchmark: Benchmark
     python: str
-    options: list[str] | None
+    options: list[Option] | None
+    path: str | None = None
 
 
 class Other(NamedTuple):
-    """Vectors from elsewhere, with the Python and the command's argument that name them."""
+    """Vectors from elsewhere, with the Python and the command's options that name them."""
 
     vectors: Vectors
     python: str
-    source: str
-    options: Sequence[str] = ()
+    options: list[Option]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,22 +80,22 @@ class Study:
         return f"kbvec.evaluate(model, {tests}, **settings)"
 
     def compare_call(self, tests: str) -> str:
-        given = ["model", tests, *["methods=kbvec.BASELINES"] * bool(self.baselines)]
+        given = ["model", tests]
+        if self.baselines:
+            given.append("methods=kbvec.BASELINES")
         if self.others:
             given.append(f"others=[{', '.join(other.python for other in self.others)}]")
         return f"kbvec.compare({', '.join(given)}, **settings)"
 
-    def command(self, *options: str) -> list[str]:
-        """`kbvec evaluate` on these rows and the chosen test; empty if it cannot say that."""
+    def command(self, **more: bool | tuple[str, ...]) -> Command | None:
+        """`kbvec evaluate` on these rows and the chosen test; None if it cannot say that."""
         if self.test.options is None:
-            return []
-        against = [
-            word for other in self.others for word in ("--against", other.source, *other.options)
-        ]
-        rows = [*["--baselines"] * bool(self.baselines), *against]
-        return command_with(self.view, "evaluate", *self.test.options, *rows, *options)
+            return None
+        rows = options(baselines=bool(self.baselines))
+        rows += [option for other in self.others for option in other.options]
+        return command(self.view, "evaluate", options=self.test.options + rows + options(**more))
 
-    def reproduce(self, table: str, shell: Sequence[str], key: str = "reproduce") -> None:
+    def reproduce(self, table: str, shell: Command | None, key: str = "reproduce") -> None:
         """Show a command, and the Python that leaves the same result in `table`."""
         lines = [*load_lines(self.view), f"table = {table}", "print(table)"]
         reproduce(shell=shell, python=lines, key=key)

@@ -126,7 +126,7 @@ def heat_map(vectors: Vectors, benchmark: Benchmark) -> None:
 
     def cell(row: int, column: int) -> Html:
         button = tag(
-            "button" + ".current" * ((row, column) == current),
+            "button.current" if (row, column) == current else "button",
             score_text(benchmark, scores[row, column]).rstrip("%"),
             data_pick=f"{alphas[row]} {ratios[column]}",
             title=f"α = {alphas[row]:g}, γ/β = {ratios[column]:g}",

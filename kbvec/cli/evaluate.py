@@ -1,19 +1,15 @@
-"""`kbvec evaluate` and `kbvec tune`."""
+"""`kbvec evaluate`."""
 
 import pkgutil
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from kbvec.cli.common import inputs, options
-from kbvec.cli.common.console import errors, print_table, progress_bars
+from kbvec.cli.common.console import print_tables, progress_bars
 from kbvec.errors import KbvecError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def _method(name: str) -> Any:
@@ -26,16 +22,6 @@ def _method(name: str) -> Any:
     if not callable(function):
         raise KbvecError(f"--method {name} is not a function. Write it as module:function.")
     return function
-
-
-def _show(tables: dict[str, "pd.DataFrame"], as_json: bool) -> None:
-    from kbvec.export.results import for_reading, to_json
-
-    if as_json:
-        print(to_json(tables))
-        return
-    for title, table in tables.items():
-        print_table(for_reading(table), title if len(tables) > 1 else None)
 
 
 def evaluate(
@@ -96,9 +82,11 @@ def evaluate(
     from kbvec.layers.baselines import BASELINES
     from kbvec.model.opening import as_model, open_target
 
-    if out:
-        results.check_results_path(out, overwrite=overwrite)
     tests = [*(pairs or []), *(questions or [])]
+    if out:
+        word_lists = [entry.rpartition("=")[2] for entry in words or []]
+        inputs.check_not_read(out, [target, *tests, *(against or []), *(corpus or []), *word_lists])
+        results.check_results_path(out, overwrite=overwrite)
     files = inputs.Inputs(
         [target],
         tests,
@@ -136,59 +124,6 @@ def evaluate(
             relations=relations,
             sources=sources,
         )
-    _show(tables, as_json)
+    print_tables(tables, as_json)
     if out:
         results.save_results(tables, out, overwrite=overwrite)
-
-
-def tune(
-    model: options.ModelName,
-    pairs: options.PairFiles = None,
-    questions: options.QuestionFiles = None,
-    stage: options.Stage = None,
-    save: Annotated[bool, Option("--save", help="Make them the model's defaults.")] = False,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Save a tuned copy here instead.")
-    ] = None,
-    file_format: inputs.Format = None,
-    columns: inputs.Columns = None,
-    encoding: inputs.Encoding = None,
-    separator: inputs.Separator = None,
-    as_json: options.Json = False,
-    overwrite: options.Overwrite = False,
-) -> None:
-    """Search α, γ/β and δ on your pairs or questions, and give a cross-validated score.
-
-    With no files it uses IQ-style dev 200 (model-written).
-    """
-    from kbvec.evaluation import tuning
-    from kbvec.evaluation.benchmarks.standard import read_benchmarks
-    from kbvec.model.folder import check_claimable
-    from kbvec.model.opening import load, locate
-    from kbvec.model.storage import STARTER_FOLDER
-
-    if out:
-        check_claimable(out, overwrite=overwrite)
-    opened, folder = load(model), Path(locate(model) or model)
-    if save and not out and folder.resolve().is_relative_to(STARTER_FOLDER):
-        raise KbvecError(f"{model} is a starter model. Save a tuned copy with --out DIR.")
-    files = inputs.Inputs(
-        [],
-        [*(pairs or []), *(questions or [])],
-        format=file_format,
-        columns=columns,
-        encoding=encoding,
-        separator=separator,
-    )
-    benchmarks = read_benchmarks(files.each(pairs), files.each(questions))
-    result = tuning.tune(opened, benchmarks or None, stage=stage)
-    weights = asdict(result.weights)
-    if as_json:
-        _show({"tuning": result.table.assign(**weights)}, as_json)
-    else:
-        print("Best weights: " + " ".join(f"--{name} {value:g}" for name, value in weights.items()))
-        print(f"Scores by {tuning.FOLDS}-fold cross-validation; before is at the current weights.")
-        _show({"tuning": result.table}, as_json)
-    if out or save:
-        result.model.save(out or folder, overwrite=overwrite or not out)
-        errors.print(f"Saved as the defaults of {out or folder}.")
