@@ -1,6 +1,7 @@
 """Find the two words and the rating in a table's rows."""
 
 import re
+from itertools import pairwise
 
 from kbvec.errors import KbvecError
 from kbvec.evaluation.benchmarks.items import Pair
@@ -17,6 +18,8 @@ _RATINGS = [
 ]
 _FAULTY = re.compile(r"\d.*|\D*\d[.,]\d+|#.+|n/?a|nan|inf|null|none|[-–?]+", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand)?total|sum|mean|average|count")
+# A part of speech, a code of one letter, or a mark that is typed between the words.
+_TAG = re.compile(r"[a-z]|\W+|noun|verb|adj(ective)?|adv(erb)?|nn|vb|jj|rb", re.IGNORECASE)
 _WIDEST = 1000
 _ADVICE = "Give each row two words and a rating, under a header such as word1,word2,score."
 
@@ -28,6 +31,7 @@ def pairs_in(table: Table) -> list[Pair]:
     check_unconverted(table, (row.cell(column) for row in rows for column in (first, second)))
     ratings = read_numbers(table, rows, rating, "rating")
     pairs = []
+    marks = ":=," if table.separator == " " else ""
     for row, value in zip(rows, ratings, strict=True):
         if value is None or not row.cell(first) or not row.cell(second):
             lacking = "the rating" if value is None else "a word"
@@ -40,7 +44,7 @@ def pairs_in(table: Table) -> list[Pair]:
                 "may be a decimal mark or a separator. Use decimal points, or name every column."
             )
         one, other = (" ".join(row.cells[column].split()) for column in (first, second))
-        pairs.append(Pair(one, other, value))
+        pairs.append(Pair(one.rstrip(marks) or one, other.rstrip(marks) or other, value))
     titles = [_title(header, column) for column in (first, second, rating)]
     table.note("words in {} and {}, and ratings in {}".format(*titles))
     return pairs
@@ -84,6 +88,9 @@ def _header_and_rows(table: Table) -> tuple[Row | None, list[Row]]:
             rows = [row for row in rows if row.cells != header.cells]
             if any(map(_rating_rank, header.cells)):
                 left_out.pop()
+    elif not header.number:
+        left_out = _replaced_header(rows)
+        rows = rows[len(left_out) :]
     while rows and _is_footer(rows[-1]):
         left_out.append(rows.pop())
     if not rows:
@@ -92,11 +99,20 @@ def _header_and_rows(table: Table) -> tuple[Row | None, list[Row]]:
     return header, rows
 
 
+def _replaced_header(rows: list[Row]) -> list[Row]:
+    """The file's own header and any titles, for stated columns: a first full row with no number."""
+    for position, row in enumerate(rows[:TITLE_ROWS]):
+        if len(row.cells) >= len(rows[len(rows) * 2 // 3].cells):
+            has_number = any(parse_number(cell) is not None for cell in row.cells)
+            return [] if has_number or _FAULTY.fullmatch(row.cells[-1]) else rows[: position + 1]
+    return []
+
+
 def _starts_data(row: Row, rows: list[Row]) -> bool:
     """Whether `row` is a pair, perhaps with a faulty rating, and not a title with a number."""
     typical = rows[len(rows) * 2 // 3]
     if _is_rated(typical) and len(row.cells) != len(typical.cells) and len(row.cells) > 3:
-        return False
+        return row.cells[0].islower() and parse_number(row.cells[-1]) is not None
     if len(row.cells) == 2 == len(typical.cells) - 1:
         return all(cell.isalpha() and cell.islower() for cell in row.cells)
     return _is_rated(row) or (len(row.cells) == 3 and bool(_FAULTY.fullmatch(row.cells[2])))
@@ -124,7 +140,7 @@ def _columns(table: Table, header: Row | None, rows: list[Row]) -> tuple[int, in
     named = [column for column, name in enumerate(names) if _WORD.fullmatch(plain_name(name))]
     ignored = {column for column, name in enumerate(names) if plain_name(name) == "ignore"}
     text, numeric = ([c for c in found if c not in ignored] for found in (text, numeric))
-    words = (named if len(named) > 1 else text)[:2]
+    words = _likeliest_words(named if len(named) > 1 else text, numeric, header, sample)
     if len(words) < 2:
         raise KbvecError(f"{table} has no two columns of words. {_ADVICE}")
     ranks = [0 if column in words else _rating_rank(name) for column, name in enumerate(names)]
@@ -139,7 +155,34 @@ def _columns(table: Table, header: Row | None, rows: list[Row]) -> tuple[int, in
             "the columns.",
             table.reading.file.remedy("To name the columns", "columns", "word1,word2,ignore,score"),
         )
+    if len(words) > 2:
+        raise _which_words(table, rows[0], words, candidates[0])
     return words[0], words[1], candidates[0]
+
+
+def _likeliest_words(
+    columns: list[int], numeric: list[int], header: Row | None, rows: list[Row]
+) -> list[int]:
+    """Of more than two columns, those that are no tags, are numbered, and precede a number."""
+    signs = [
+        {c for c in columns if not all(_TAG.fullmatch(row.cell(c) or "-") for row in rows)},
+        {c for c in columns if header and plain_name(header.cell(c)).endswith(("1", "2"))},
+        {c for c in columns if c < max(numeric, default=0)},
+    ]
+    for sign in signs:
+        if len(kept := [column for column in columns if column in sign]) > 1:
+            columns = kept
+    return columns
+
+
+def _which_words(table: Table, row: Row, words: list[int], rating: int) -> KbvecError:
+    remedies = []
+    for first, second in pairwise(words[:5]):
+        names = {first: "word1", second: "word2", rating: "score"}
+        columns = ",".join(names.get(column, "ignore") for column in range(max(names) + 1))
+        purpose = f"For {row.cell(first)!r} and {row.cell(second)!r}"
+        remedies.append(table.reading.file.remedy(purpose, "columns", columns))
+    return KbvecError(f"{table.place(row)} has {len(words)} columns of words.", *remedies)
 
 
 def _is_split_number(header: Row | None, row: Row, rating: int) -> bool:

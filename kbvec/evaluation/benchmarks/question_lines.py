@@ -19,6 +19,8 @@ _ASKS = re.compile(
 _ANSWER = re.compile(r"\b(?:correct answer|answer|ans)(?: is)? ?[:=：] ?", re.IGNORECASE)
 _NUMBERING = re.compile(r"^(?:Q ?)?\d+(?:[.):] |[\t,;])\s*", re.IGNORECASE)
 _LETTERED = re.compile(r"\(?([A-Za-z])(?:[.)]\s*(.*))?")
+_LABELLED = re.compile(r"[(\[]?([A-Za-z1-9])[.):\]](?!\d|\w\.)\s*(.+)")
+_QUOTED = re.compile(r"""(['"])(.*?)\1(?=[\s,]|$)""")
 _PUNCTUATION = ' \t,;"“”‘’'
 
 
@@ -85,9 +87,9 @@ def _parse(place: str, line: str) -> Question:
     keyword, options, answer = _split_compact(text) if "::" in text else _split_printed(place, text)
     if not keyword:
         raise KbvecError(f"{place} is in neither form. Write `{_EXAMPLE}` or `{_PRINTED}`.")
-    options = [_word(option) for option in options]
+    options, answer = without_labels(list(map(_word, options)), _word(answer))
     keyword = _word(keyword.lower() if keyword.isupper() else keyword)
-    return checked(place, keyword, options, find_answer(place, options, _word(answer)))
+    return checked(place, keyword, options, find_answer(place, options, answer))
 
 
 def _word(text: str) -> str:
@@ -103,8 +105,22 @@ def _split_compact(text: str) -> tuple[str, list[str], str]:
 
 
 def split_options(text: str) -> list[str]:
-    """Options that stand together, between commas, semicolons, bars or tabs."""
+    """Options between commas, semicolons, bars or tabs, or in a list as Python prints one."""
+    if listed := re.fullmatch(r"\s*(?:\[([^\]]*)\]|[({](['\"].*)[)}])\s*", text, re.DOTALL):
+        text = listed[1] or listed[2] or ""
+        if text.lstrip().startswith(("'", '"')):
+            return [option for _, option in _QUOTED.findall(text)]
     return [option.strip() for option in re.split(r"[,;|\t]", text) if option.strip()]
+
+
+def without_labels(options: list[str], answer: str) -> tuple[list[str], str]:
+    """`A. large` and `B. red` as the bare words, if all options are lettered or numbered so."""
+    matches = [match for match in map(_LABELLED.fullmatch, options) if match]
+    labels = "".join(sorted(match[1].lower() for match in matches))
+    if labels not in (string.ascii_lowercase[: len(options)], "123456789"[: len(options)]):
+        return options, answer
+    words = {match[0]: match[2] for match in matches}
+    return [words.get(option, option) for option in options], words.get(answer, answer)
 
 
 def stem_keyword(text: str) -> str | None:

@@ -11,6 +11,7 @@ from kbvec.evaluation.benchmarks.question_lines import (
     find_answer,
     split_options,
     stem_keyword,
+    without_labels,
 )
 from kbvec.files.input.tables import Row, Table, plain_name
 
@@ -27,7 +28,10 @@ _ADVICE = "Lay the columns out as keyword,A,B,C,D,answer."
 
 def questions_in(table: Table) -> list[Question]:
     """The questions, in order and as they are typed."""
-    header, body = table.below_header(_is_header)
+    is_stated = table.reading.file.columns is not None
+    header, body = table.below_header(
+        lambda row: _is_header(row) or (is_stated and _counts_options(row))
+    )
     rows = list(dropwhile(_is_remark, body.rows))
     while rows and _is_remark(rows[-1]):
         rows.pop()
@@ -77,6 +81,12 @@ def _is_header(row: Row) -> bool:
     )
 
 
+def _counts_options(row: Row) -> bool:
+    """Whether the row names columns as A, B, C or 1, 2, 3 do, whatever it calls the others."""
+    ends = "".join(plain_name(row.cells[column])[-1:] for column in _roles(row)["option"])
+    return ends.startswith(("abc", "123"))
+
+
 def _named(row: Row, roles: dict[str, list[int]]) -> tuple[str, list[str], str]:
     columns = roles["option"] or sorted([roles["answer"][0], *roles["distractor"]])
     cells = [row.cell(column) for column in columns]
@@ -85,14 +95,14 @@ def _named(row: Row, roles: dict[str, list[int]]) -> tuple[str, list[str], str]:
     while cells and not cells[-1]:
         cells.pop()
     keyword = row.cell((roles["keyword"] or roles["stem"])[0])
-    return stem_keyword(keyword) or keyword, cells, row.cell(roles["answer"][0])
+    return stem_keyword(keyword) or keyword, *without_labels(cells, row.cell(roles["answer"][0]))
 
 
 def _unnamed(cells: list[str]) -> tuple[str, list[str], str]:
     keyword, *options, answer = cells if len(cells) > 1 else [*cells, "", ""]
     if len(options) == 1:
         options = split_options(options[0])
-    return stem_keyword(keyword) or keyword, options, answer
+    return stem_keyword(keyword) or keyword, *without_labels(options, answer)
 
 
 def _answer_positions(
