@@ -46,12 +46,15 @@ def file_tasks(
 
 
 def _tasks(reading: Reading, documents: list[Document], *, is_named: bool) -> Iterator[Task]:
+    description = ""
     if _holds_text(reading) and (is_named or reading.suffix not in _CODE_SUFFIXES):
-        yield from reading.choose(FORMATS, strict=is_named).read(reading)
+        for task in reading.choose(FORMATS, strict=is_named).read(reading):
+            description = reading.description
+            yield task
     elif is_named:
         raise KbvecError(f"{reading} is not text. Save it as plain text or HTML, or leave it out.")
     member = reading.member.name if reading.member else ""
-    documents.append(Document(member, reading.description, reading.facts, reading.assumed))
+    documents.append(Document(member, description, reading.facts, reading.assumed))
 
 
 def _holds_text(reading: Reading) -> bool:
@@ -76,6 +79,8 @@ def summarize(source: InputFile, found: dict[Path, list[Document]]) -> tuple[str
     ]
     if skipped:
         names = ", ".join(skipped[:_NAMES_SHOWN]) + (", …" if skipped[_NAMES_SHOWN:] else "")
-        summary.notices.append(f"{source}: skipped what is not text ({len(skipped):,}): {names}.")
+        summary.notices.append(
+            f"{source}: skipped what has no sentences or is not text ({len(skipped):,}): {names}."
+        )
     del summary.facts[_NAMES_SHOWN:]
     return summary.finish(f"{len(read):,} file{'' if len(read) == 1 else 's'}")

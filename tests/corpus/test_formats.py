@@ -55,7 +55,7 @@ def test_a_zip_of_files_skips_and_lists_what_is_not_text(tmp_path):
 def test_of_several_fields_of_text_it_asks_which(tmp_path):
     path = tmp_path / "a.csv"
     RECORDS.rename(columns={"text": "answer"}).to_csv(path)
-    with pytest.raises(KbvecError, match=r"title, answer.*columns='title'"):
+    with pytest.raises(KbvecError, match=r"title, answer.*columns='answer'"):
         prepare_corpus(path)
     assert lines_of(prepare_corpus(InputFile(path, columns="Title")))[0] == ["on", "tea"]
     assert len(lines_of(prepare_corpus(InputFile(path, columns="title,answer")))) == 4

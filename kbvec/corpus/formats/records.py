@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from statistics import mode
-from typing import Any
 
-from kbvec.corpus.formats.text import MAX_BYTES, Task, batches, tokenize_texts
+from kbvec.corpus.formats.fields import MOST_WORDS_IN_A_NAME, SAMPLE_RECORDS, TEXT_NAMES, texts_in
+from kbvec.corpus.formats.html import tokenize_fields
+from kbvec.corpus.formats.text import MAX_BYTES, Task, batches
 from kbvec.errors import KbvecError
 from kbvec.files.input.compressed import BlockStream
 from kbvec.files.input.reading import MAX_TEXT_BYTES, Format, Reading
@@ -25,74 +26,18 @@ from kbvec.files.input.tables import (
     read_sheets,
 )
 
-Record = dict[str, Any]
-
-_SAMPLE_RECORDS = 200
-_TEXT_NAMES = ("text", "body", "content", "contents")
 _QUOTED = re.compile(r'"[^"]*"')
 _LONGEST_CELL = 1 << 26
-# A header's names are short. A longer first cell is already text.
-_MOST_WORDS_IN_A_NAME = 3
 
 
-def _tasks(reading: Reading, records: Iterable[Record]) -> Iterator[Task]:
-    records = iter(records)
-    sample = list(islice(records, _SAMPLE_RECORDS))
-    fields = _text_fields(reading, sample) if sample else []
-    texts = (_text(record.get(field)) for record in chain(sample, records) for field in fields)
-    for batch in batches(texts):
-        yield partial(tokenize_texts, batch)
-
-
-def _text(value: object) -> str:
-    """A string as it is. A list of sentences gives a line for each, and one of tokens a line."""
-    if not isinstance(value, list):
-        return value if isinstance(value, str) else ""
-    parts = list(map(_text, value))
-    return ("\n" if any(" " in part for part in parts) else " ").join(parts)
-
-
-def _text_fields(reading: Reading, sample: list[Record]) -> list[str]:
-    """The stated fields, or else the one named for text, or the only one that holds sentences."""
-    names = list(dict.fromkeys(name for record in sample for name in record))
-    by_key = {plain_name(name): name for name in reversed(names)}
-    if reading.file.columns is not None:
-        stated = [by_key.get(plain_name(name)) for name in reading.file.columns.split(",")]
-        fields = [name for name in stated if name is not None]
-        if len(fields) < len(stated):
-            raise KbvecError(
-                f"{reading} has no field {reading.file.columns!r}. It has {', '.join(names[:20])}."
-            )
-    else:
-        prose = [name for name in names if _is_prose([_text(each.get(name)) for each in sample])]
-        fields = [name for name in names if plain_name(name) in _TEXT_NAMES] or prose
-        if len(fields) != 1:
-            raise KbvecError(
-                f"{reading}: cannot tell which of its fields holds the text: "
-                f"{', '.join((fields or names)[:20])}.",
-                reading.file.remedy("To name one or more", "columns", (fields or names)[0]),
-                reading.file.remedy("To read the file as it stands", "format", "text"),
-            )
-    reading.note(f"the text of {' and '.join(map(repr, fields))}")
-    return fields
-
-
-def _is_prose(texts: list[str]) -> bool:
-    filled = [text for text in texts if text]
-    return 2 * sum(bool(re.search(r"[^\W\d]\W?\s+\w", text)) for text in filled) > len(filled)
+def _tasks(reading: Reading, records: Iterable[object]) -> Iterator[Task]:
+    for batch in filter(None, batches(texts_in(reading, records))):
+        yield partial(tokenize_fields, batch)
 
 
 def _lines(reading: Reading, limit: int = MAX_BYTES) -> io.TextIOWrapper:
     stream = io.BufferedReader(BlockStream(reading.text_blocks(limit)), 1 << 20)
     return io.TextIOWrapper(stream, "utf-8", newline="")
-
-
-def _flat(value: object, name: str = "") -> Record:
-    """Nested objects' fields as `outer.inner`. A value that is no object is the field `text`."""
-    if not isinstance(value, dict):
-        return {name or "text": value}
-    inner = (_flat(each, f"{name}.{key}" if name else key) for key, each in value.items())
-    return {key: each for record in inner for key, each in record.items()}
 
 
 def _is_json(reading: Reading) -> bool:
@@ -123,14 +68,14 @@ def _json_values(reading: Reading) -> Iterator[object]:
 
 
 def _read_json(reading: Reading) -> Iterator[Task]:
-    return _tasks(reading, map(_flat, _json_values(reading)))
+    return _tasks(reading, _json_values(reading))
 
 
 def _read_parquet(reading: Reading) -> Iterator[Task]:
     from kbvec.files.parquet import open_parquet
 
     with open_parquet(reading, MAX_BYTES) as (_, parts):
-        yield from _tasks(reading, (_flat(row) for part in parts for row in part.to_pylist()))
+        yield from _tasks(reading, (row for part in parts for row in part.to_pylist()))
 
 
 def _read_table(reading: Reading) -> Iterator[Task]:
@@ -143,7 +88,7 @@ def _read_table(reading: Reading) -> Iterator[Task]:
 
 def _csv_rows(reading: Reading) -> Iterator[list[str]]:
     lines = _lines(reading)
-    first = list(islice(lines, _SAMPLE_RECORDS))
+    first = list(islice(lines, SAMPLE_RECORDS))
     # Prose is full of commas, so a header tells the separator better than the rows do.
     headers = [line for line in first if _names_text(reading, re.split(r"[\t;,|]", line))]
     separator = choose_separator(reading, headers[:1] or [_QUOTED.sub("x", line) for line in first])
@@ -165,15 +110,15 @@ def _csv_rows(reading: Reading) -> Iterator[list[str]]:
 def _names_text(reading: Reading, cells: list[str]) -> bool:
     """Whether these are the names of columns, with the text's among them."""
     stated = (reading.file.columns or "").split(",")
-    wanted = {*_TEXT_NAMES, *map(plain_name, stated)} - {""}
+    wanted = {*TEXT_NAMES, *map(plain_name, stated)} - {""}
     return all(map(_is_name, cells)) and bool(wanted & set(map(plain_name, cells)))
 
 
 def _is_name(cell: str) -> bool:
-    return len(cell.split()) <= _MOST_WORDS_IN_A_NAME
+    return len(cell.split()) <= MOST_WORDS_IN_A_NAME
 
 
-def _named(reading: Reading, rows: Iterable[list[str]]) -> Iterator[Record]:
+def _named(reading: Reading, rows: Iterable[list[str]]) -> Iterator[dict[str, str]]:
     """Rows by their header's names, or without one by their columns' numbers.
 
     Titles above the header are passed over. Cells past its last name go on with an unquoted text.
