@@ -10,8 +10,7 @@ from kbvec.errors import KbvecError
 from kbvec.files.input.file import InputFile
 
 UTF_8 = "UTF-8"
-# A few accented words fit several code pages about equally, and this one is by far the commonest.
-_PRIORS = {"Windows-1252": 1.4}
+_OLDER_CODE_PAGE = re.compile(r"cp\d{3}$|cp1125|IBM|Mac|ISO|iso|Johab")
 _LINE_BEYOND_ASCII = re.compile(rb"(?m)^[^\n\x80-\xff]*+[\x80-\xff][^\n]*")
 
 
@@ -24,23 +23,30 @@ def is_utf8(content: bytes) -> bool:
 
 
 def guess_encoding(content: bytes) -> str | None:
-    """The likeliest encoding, or None if `content` is not text.
+    """The encoding that a page declares or else the likeliest, or None if `content` is not text.
 
     On short Windows text chardet was right 99 times in 100, and charset-normalizer 62 times.
     """
     if is_utf8(content):
         return UTF_8
-    import chardet
+    from chardet import EncodingEra, detect_all
 
-    guesses = chardet.detect_all(
+    guesses = detect_all(
         content,
         ignore_threshold=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        encoding_era=EncodingEra.ALL & ~(EncodingEra.MAINFRAME | EncodingEra.LEGACY_REGIONAL),
         max_bytes=len(content),
         prefer_superset=True,
     )
-    best = max(guesses, key=lambda each: each["confidence"] * _PRIORS.get(str(each["encoding"]), 1))
+    best = max(guesses, key=lambda each: each["confidence"] * _prior(str(each["encoding"])))
     return best["encoding"]
+
+
+def _prior(encoding: str) -> float:
+    """A few accented words fit several code pages about equally, so common ones count more."""
+    if encoding == "Windows-1252":
+        return 1.4
+    return 0.5 if _OLDER_CODE_PAGE.match(encoding) else 1
 
 
 class Decoder:
@@ -69,6 +75,9 @@ class Decoder:
             raise self._doubt(f"line {line:,} is not {self.encoding}") from None
         if "\0" in text:
             raise self._not_text()
+        if self.is_guess and (control := re.search(r"[\x80-\x9f]", text)):
+            line = self._lines + text.count("\n", 0, control.start()) + 1
+            raise self._doubt(f"line {line:,} is not {self.encoding}")
         if self.is_guess and not self._example and (word := re.search(r"\w*[^\0-\x7f]\w*", text)):
             self._example = word[0][:30]
         self._lines += block.count(b"\n")
