@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kbvec.errors import KbvecError
@@ -10,6 +11,7 @@ from kbvec.files.input.tables import plain_name, stated_renames
 from kbvec.vectors.formats.batches import check_dimensions
 
 _WORD_NAMES = re.compile(r"(head|key)?words?|tokens?|terms?|lemmas?|key|label|text|vocab(ulary)?")
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d")
 _NOT_DIMENSIONS = re.compile(r"|id|index(level\d)?|unnamed\d|row|rank|count|freq(uency)?|ignore")
 
 
@@ -44,6 +46,25 @@ def choose_columns(reading: Reading, names: list[str] | None, kinds: list[str]) 
     if names and (unread := [names[c] for c in used if c not in {*words, *numbers}]):
         reading.note(f"without the columns {', '.join(map(repr, unread[:8]))}")
     return Columns(words[0] if words else None, numbers)
+
+
+def counts_among(rows: list[list[str]], numbers: Iterable[int]) -> list[int]:
+    """The columns that look like ids or counts: whole numbers, beside more columns of fractions."""
+    cells = {c: [row[c] for row in rows if c < len(row)] for c in numbers}
+    whole = [c for c in cells if all(map(str.isdecimal, cells[c])) and {*cells[c]} - {"0", "1"}]
+    fractions = sum(any(map(_FRACTION.match, column)) for column in cells.values())
+    return whole if len(rows) > 1 and len(whole) < fractions == len(cells) - len(whole) else []
+
+
+def refuse_counts(reading: Reading, names: list[str] | None, counts: list[int]) -> None:
+    """Ask about such columns, unless the columns are stated."""
+    if counts and reading.file.columns is None:
+        own = [names[column] if names else str(column) for column in counts]
+        raise KbvecError(
+            f"{reading}: column {counts[0] + 1} has only whole numbers, as an id or a count does.",
+            reading.file.remedy("To leave it out", "columns", ",".join(f"{n}=ignore" for n in own)),
+            reading.file.remedy("If it is a dimension", "columns", f"{own[0]}={own[0]}"),
+        )
 
 
 def _stated_names(reading: Reading, names: list[str] | None, width: int) -> list[str] | None:

@@ -16,7 +16,13 @@ from kbvec.files.input.compressed import whole_lines
 from kbvec.files.input.reading import Format, Reading
 from kbvec.files.input.tables import TABLE_SETTINGS, choose_separator, note_separator
 from kbvec.vectors.formats.batches import HEADER, MAX_BYTES, Batch
-from kbvec.vectors.formats.columns import Columns, choose_columns, names_words
+from kbvec.vectors.formats.columns import (
+    Columns,
+    choose_columns,
+    counts_among,
+    names_words,
+    refuse_counts,
+)
 from kbvec.vectors.formats.parquet import as_batch
 
 _SAMPLE_LINES = 30
@@ -35,14 +41,34 @@ def recognizes(reading: Reading) -> bool:
     """Named as CSV, or with separators between its numbers, a header of names, or no words."""
     if reading.file.stated.keys() & {"columns", "separator", "words"}:
         return True
-    if HEADER.match(reading.start) or not (lines := _first_lines(reading.start)):
+    lines = _first_lines(reading.start)
+    if _has_spaced_header(lines):
+        return True
+    if HEADER.match(reading.start) or not lines:
         return False
     separated = sum(bool(_SEPARATED.search(line[:200] + line[-200:])) for line in lines)
     if reading.suffix == ".csv" or 2 * separated >= len(lines):
         return True
     tabs = lines[0].split("\t")
     has_header = len(tabs) > 1 and len(lines) > 1 and _is_header(tabs, lines[1].split("\t"))
-    return has_header or all(_FRACTION.fullmatch(line.split()[0]) for line in lines if line.split())
+    rows = [line.split() for line in lines]
+    if has_header or counts_among(rows, range(1, len(rows[0]))):
+        return True
+    return all(_FRACTION.fullmatch(row[0]) for row in rows) or _all_quoted(lines)
+
+
+def _all_quoted(lines: list[str]) -> bool:
+    return all(re.match(r'"[^\t]+"[\t ]', line) for line in lines[-2:])
+
+
+def _has_spaced_header(lines: list[str]) -> bool:
+    """Whether a header has spaces between its names, as pandas and R write one."""
+    if len(lines) < 2 or re.search(r"[\t,;|]", lines[0]):
+        return False
+    first, second = (line.rstrip().split(" ") for line in lines[:2])
+    is_titled = not first[0] or names_words(first[0]) or "number" not in map(_kind, first)
+    names_all = len(set(first)) >= max(2, list(map(_kind, second[1:])).count("number"))
+    return is_titled and names_all and _is_header(first, second)
 
 
 def _kind(cell: str) -> str:
@@ -76,11 +102,12 @@ def read(reading: Reading) -> Iterator[Batch]:
     ends = [re.sub(r'"?\[.*\]"?', "x", line)[-200:] for line in lines]
     separator = choose_separator(reading, ends)
     note_separator(reading, separator)
-    # Between tabs or spaces, a quotation mark is a word unless all words have them.
-    quoted = separator not in "\t " or all(line.startswith('"') for line in lines[-2:])
+    # Between tabs or spaces, a quotation mark is a word unless the file shows that it quotes.
+    quoted = separator not in "\t " or _all_quoted(lines) or _has_spaced_header(lines)
     skipped, names, sample = _head(reading, start, separator, quoted)
     kinds = [_column_kind(cells) for cells in zip(*sample, strict=False)]
     columns = choose_columns(reading, names, kinds)
+    refuse_counts(reading, names, counts_among(sample, columns.numbers))
     places = list(map(str, range(len(kinds))))
     options = (
         arrow_csv.ReadOptions(column_names=places, block_size=1 << 24),

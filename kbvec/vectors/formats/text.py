@@ -17,6 +17,7 @@ from kbvec.vectors.formats.batches import HEADER, MAX_BYTES, Batch, check_dimens
 
 _NUMBER = re.compile(rb"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I)
 _DECIMAL_COMMA = re.compile(rb"[-+]?\d+,\d+")
+_QUOTED_PHRASE = re.compile(rb'"([^"]+ [^"]+)"')
 # So many numbers with equally many decimals are a fixed format, not a coincidence.
 _FIXED_FORMAT_NUMBERS = 20
 
@@ -112,6 +113,8 @@ def _split(place: str, line: bytes, dim: int) -> tuple[bytes, bytes]:
             f"{place}: {_shown(line.split()[0])} has {count_numbers(line):,} numbers, but the "
             f"file's vectors have {dim:,}. Mend or delete the row, or correct the header."
         )
+    if quoted := _QUOTED_PHRASE.fullmatch(word.strip()):
+        word = quoted[1]
     return word.strip(), b" ".join(numbers)
 
 
