@@ -1,9 +1,10 @@
 """Switch off each step of layer III in turn, and write the tuning scores into `docs/results.md`.
 
-python -m recipes.ablation --tuning-pairs FILE... --opposites FILE
+python -m recipes.ablation --tuning-pairs FILE... --opposites FILE --edges FILE
 """
 
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,7 +25,7 @@ from kbvec.model.stages import Model
 from recipes.results import publish
 
 _WEIGHTS = (
-    "head_prior tail_prior reverse definitions defining affixes indirect antonym_damping "
+    "sense_prior reverse definitions defining affixes indirect "
     "repulsion uniformity layer1 hub_damping whitening noise pooling family lemma linked_network "
     "linked_family phrase"
 )
@@ -36,6 +37,11 @@ CHANGES: dict[str, dict[str, Any]] = {
     "no `joining`": {"joining": sys.float_info.max},
     "no network": {"trusted_words": sys.maxsize, "epochs": 0},
     "NLTK's Snowball stemmer": {"snowball": True},
+}
+# WordNet gives a sense few antonyms, so this step shows only beside ConceptNet.
+CONCEPTNET_CHANGES: dict[str, dict[str, Any]] = {
+    "with the ConceptNet subset": {},
+    "the same, `antonym_damping=0`": {"antonym_damping": 0},
 }
 
 
@@ -52,35 +58,34 @@ def relearned(model: Model, seed: int = 1, snowball: bool = False, **changes: An
     return replace(model, layer3=learn_layer3(model.base, layer2, graph, relations, settings, seed))
 
 
-def scores(
-    change: str, whole: Model, without_words: Model, pairs: list[Benchmark], opposites: Questions
-) -> dict[str, str]:
-    def mean(model: Model, benchmarks: list[Benchmark]) -> float:
-        return float(np.mean([kbvec.judge(model.vectors(), each).score for each in benchmarks]))
-
-    whole, without_words = (relearned(each, **CHANGES[change]) for each in (whole, without_words))
-    return {
-        "Change": change,
-        "Pairs": f"{mean(whole, pairs):.4f}",
-        "Opposites": f"{mean(whole, [opposites]):.3f}",
-        "Pairs, without their words": f"{mean(without_words, pairs):.4f}",
-    }
+def ablate(
+    whole: Model, changes: dict[str, dict[str, Any]], pairs: list[Benchmark], opposites: Questions
+) -> Iterator[dict[str, str]]:
+    """A row for each change, from `whole` and from a build without the pairs' words."""
+    knowledge = without_tests(whole.require_graph().knowledge, pairs, "words")
+    without_words = kbvec.enhance(whole.base, knowledge, layer3=False, threads=1)
+    for label, change in changes.items():
+        linked, unlinked = (relearned(each, **change).vectors() for each in (whole, without_words))
+        scores = {each.name: kbvec.judge(linked, each).score for each in [*pairs, opposites]}
+        mean = float(np.mean([kbvec.judge(unlinked, each).score for each in pairs]))
+        scores["pairs, without their words"] = mean
+        row = {"change": label} | {name: f"{score:.3f}" for name, score in scores.items()}
+        print(*row.values(), flush=True)
+        yield row
 
 
 def main(
     tuning_pairs: Annotated[list[Path], typer.Option(help="The pairs that chose the settings.")],
     opposites: Annotated[Path, typer.Option(help="Mohammad, Dorr and Hirst's development set.")],
+    edges: Annotated[Path, typer.Option(help="The ConceptNet subset.")],
 ) -> None:
-    """Learn layer III on `best`'s first two layers, and on two built without the pairs' words."""
-    pairs, whole = read_benchmarks(tuning_pairs), kbvec.load("best")
+    """Learn layer III again on `best`'s first two layers, once for each change."""
+    pairs, best = read_benchmarks(tuning_pairs), kbvec.load("best")
     questions = replace(kbvec.read_questions(opposites), opposites=True, capitalized=None)
-    knowledge = without_tests(whole.require_graph().knowledge, pairs, "words")
-    without_words = kbvec.enhance(whole.base, knowledge, layer3=False, threads=1)
-    rows = []
     with threadpool_limits(1):
-        for change in CHANGES:
-            rows.append(scores(change, whole, without_words, pairs, questions))
-            print(rows[-1], flush=True)
+        rows = list(ablate(best, CHANGES, pairs, questions))
+        merged = kbvec.enhance(best.base, ["wordnet", edges], layer3=False, threads=1)
+        rows += ablate(merged, CONCEPTNET_CHANGES, pairs, questions)
     publish("ablation", pd.DataFrame(rows))
 
 

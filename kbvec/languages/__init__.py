@@ -19,9 +19,13 @@ _SNOWBALL = {
 
 
 def language_for(code: str) -> Language:
-    """The registered language with this code, or else one with neutral rules."""
-    code = code.strip().lower()
+    """The registered language with this code, or else one with neutral rules.
+
+    A region, as in en-GB, is dropped where kbvec has rules only for the whole language.
+    """
+    code = code.strip().lower().replace("_", "-")
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", code):
         raise KbvecError(f"{code!r} is not a language code. Give one such as en, de or fr.")
-    registered = {language.code: language for language in LANGUAGES}
-    return registered.get(code) or Language(code, _SNOWBALL.get(code))
+    with_rules = {each: Language(each, stemmer) for each, stemmer in _SNOWBALL.items()}
+    with_rules |= {language.code: language for language in LANGUAGES}
+    return with_rules.get(code) or with_rules.get(code.partition("-")[0]) or Language(code)

@@ -4,6 +4,7 @@ import hashlib
 from functools import partial
 
 from kbvec.files.input.file import PathName
+from kbvec.languages import language_for
 from kbvec.layers.one import ADAPTATION, Layer1Settings, adapt
 from kbvec.layers.three.settings import Layer3Settings
 from kbvec.layers.weights import Weights
@@ -66,7 +67,8 @@ def enhance_by_recipe(
     progress: Progress,
 ) -> Model:
     knowledge = recipe.load(sources, progress)
-    given = as_model(open_target(vectors, language=recipe.language, progress=progress)).base
+    language = language_for(recipe.language).code
+    given = as_model(open_target(vectors, language=language, progress=progress)).base
     base = Vectors(given.vocabulary, given.matrix, name=given.name)
     base.readings, base.notices = given.readings, given.notices
     graph = recipe.match(knowledge, base.vocabulary)

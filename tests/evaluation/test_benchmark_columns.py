@@ -80,3 +80,10 @@ def test_abbreviations_are_no_letters_of_options(saved):
 def test_stated_columns_replace_an_unknown_header_of_questions(saved):
     path = saved("Wort,A,B,C,Lösung\nbig,large,red,wet,A", columns="word,A,B,C,answer")
     assert read_questions(path).items == BIG
+
+
+@pytest.mark.parametrize("header", ["", "word,A,B,C,answer\n"])
+def test_a_placeholder_is_no_option(header, tmp_path):
+    (tmp_path / "quiz.csv").write_text(header + "big,large,red,N/A,A\nfast,red,quick,-,B\n")
+    options = [item.options for item in read_questions(tmp_path / "quiz.csv").items]
+    assert options == [("large", "red"), ("red", "quick")]

@@ -47,6 +47,11 @@ def test_a_language_is_one_object_in_one_list(monkeypatch):
     assert "nicht gift" not in vectors
 
 
+@pytest.mark.parametrize(("given", "code"), [("en-GB", "en"), ("pt_BR", "pt"), ("be-tarask",) * 2])
+def test_a_region_keeps_its_languages_rules(given, code):
+    assert enhanced(given).language.code == code
+
+
 def test_a_languages_name_is_not_its_code():
     with pytest.raises(KbvecError, match="'german' is not a language code"):
         enhanced("German")

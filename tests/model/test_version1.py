@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import kbvec
+from kbvec.pipeline.rebuilding import rebuild
+from kbvec.vectors.algebra import dots, unit
 
 VERSION_1 = Path(__file__).with_name("version1")
 
@@ -25,3 +27,10 @@ def test_a_version_1_model_opens_whole_and_saves_again(name, tmp_path):
             assert own.words == expected[f"{name} {stage} words"].tolist()
             np.testing.assert_allclose(own.matrix, expected[f"{name} {stage} own"], atol=1e-6)
             np.testing.assert_allclose(moved.matrix, expected[f"{name} {stage} moved"], atol=1e-6)
+
+
+def test_a_version_1_model_gets_a_mapper_like_that_of_a_new_build():
+    model = kbvec.load(VERSION_1 / "enhanced")
+    mapped = model.transform(model.base.matrix)
+    again = rebuild(model).transform(model.base.matrix)
+    assert dots(mapped, again).mean() > 0.99 > dots(mapped, unit(model.base.matrix)).mean()

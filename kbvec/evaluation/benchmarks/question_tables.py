@@ -23,6 +23,7 @@ _ROLES = {
     "option": r"(option|opt|choice|candidate|alternative)s?([a-z]|\d+)?|[a-h1-9]|answer([a-h]|\d)",
     "distractor": r"(distractor|wrong|incorrect|foil)(answer)?s?([a-z]|\d+)?",
 }
+_NO_OPTION = re.compile(r"[-–—]*|#?n/a", re.IGNORECASE)
 _ADVICE = "Lay the columns out as keyword,A,B,C,D,answer."
 
 
@@ -92,17 +93,21 @@ def _named(row: Row, roles: dict[str, list[int]]) -> tuple[str, list[str], str]:
     cells = [row.cell(column) for column in columns]
     if len(columns) == 1 or len(roles["distractor"]) == 1:
         cells = [option for cell in cells for option in split_options(cell)]
-    while cells and not cells[-1]:
-        cells.pop()
     keyword = row.cell((roles["keyword"] or roles["stem"])[0])
-    return stem_keyword(keyword) or keyword, *without_labels(cells, row.cell(roles["answer"][0]))
+    answer = row.cell(roles["answer"][0])
+    return stem_keyword(keyword) or keyword, *without_labels(_given(cells), answer)
 
 
 def _unnamed(cells: list[str]) -> tuple[str, list[str], str]:
     keyword, *options, answer = cells if len(cells) > 1 else [*cells, "", ""]
     if len(options) == 1:
         options = split_options(options[0])
-    return stem_keyword(keyword) or keyword, *without_labels(options, answer)
+    return stem_keyword(keyword) or keyword, *without_labels(_given(options), answer)
+
+
+def _given(options: list[str]) -> list[str]:
+    """Less the last cells of a question that has fewer options than its table has columns."""
+    return list(dropwhile(_NO_OPTION.fullmatch, options[::-1]))[::-1]
 
 
 def _answer_positions(

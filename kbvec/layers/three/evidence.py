@@ -66,8 +66,7 @@ class _Edges:
         chosen = np.flatnonzero(factor[self._codes])
         ends = ("tail", "head") if reverse else ("head", "tail")
         heads, tails = (graph.knowledge.column(end)[chosen] for end in ends)
-        priors = graph.knowledge.column("prior")
-        commonness = priors[heads] ** settings.head_prior * priors[tails] ** settings.tail_prior
+        commonness = graph.knowledge.column("prior")[heads] ** settings.sense_prior
         weights = factor[self._codes[chosen]] * self._weights[chosen] * commonness
         # What a second source repeats is no further evidence, but it counts if it weighs more.
         first, repeated = (
@@ -116,7 +115,7 @@ def gather_evidence(nodes: Nodes, settings: Layer3Settings, switched_off: set[st
     linked, alike = edges.attracting(), edges.of_kind(Kind.SAME, Kind.SIMILAR)
 
     priors = nodes.graph.knowledge.column("prior")
-    definitions = strongest(definition_links(nodes, priors**settings.head_prior), _MOST_LINKS)
+    definitions = strongest(definition_links(nodes, priors**settings.sense_prior), _MOST_LINKS)
     defining = strongest(shared(definitions.T), _MOST_LINKS)
     defined = settings.definitions * definitions + settings.defining * defining
 

@@ -34,8 +34,7 @@ class Layer3Settings:
     Args:
         relation_weights: How hard an edge attracts, by its relation or by that relation's kind
             (same, form, similar, broader, derived, associated). Others keep their defaults.
-        head_prior: The power of a sense's frequency in the weight of the edges that leave it.
-        tail_prior: The same for the edges that reach it.
+        sense_prior: The power of a sense's frequency in the weight of the edges that leave it.
         reverse: How hard a one-way edge attracts its tail, against its head.
         definitions: How hard the words of a definition attract its term.
         defining: How hard a term attracts the words of its definition.
@@ -46,7 +45,7 @@ class Layer3Settings:
         repulsion: ρ, the weight of the repelling constraints.
         margin: m, the cosine below which opposites stop repelling.
         uniformity: μ, the push out of crowded directions.
-        layer1: The weight of `layer1` in the anchor, against the aligned `base`.
+        layer1: κ, the weight of `layer1` in the anchor, against the aligned `base`.
         flattening: p, the power that evens out a word's attracting weights.
         hub_damping: h, the power by which a word that attracts many attracts each less.
         joining: An unseen term is fitted too if corpus words' edges to it weigh more than this.
@@ -70,8 +69,7 @@ class Layer3Settings:
     """
 
     relation_weights: Mapping[str, float] = field(default_factory=dict)
-    head_prior: float = 0.35
-    tail_prior: float = 0.2
+    sense_prior: float = 0.35
     reverse: float = 0.8
     definitions: float = 0.15
     defining: float = 0.3
