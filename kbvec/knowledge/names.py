@@ -41,7 +41,8 @@ _ALIASES = {
     "hasexactsynonym same sameas equivalent equivalentto exactmatch altlabel hiddenlabel "
     "alternativelabel alternativeterm alternativename alias aka alsoknownas variant use uf "
     "usedforterm usefor entryterm nonpreferredterm abbreviation abbreviationof acronym expansion "
-    "synonyme sinónimo sinonimo sinonimi sinônimo synoniem synonim синоним синонимы",
+    "synonyme sinónimo sinonimo sinonimi sinônimo synoniem synonim синоним синонимы "
+    "synoniemen synonimy synonymer synonyma",
     Meaning("similar_to"): "similar closematch nearsynonym",
     Meaning("also_see"): "seealso",
     Meaning("related_to"): "related rt relatedterm relatedmatch associatedwith",
@@ -54,7 +55,9 @@ _ALIASES = {
     Meaning("part_of"): "ispartof holonym btp",
     Meaning("part_of", swapped=True): "haspart meronym ntp",
     Meaning("antonym"): "ant antonymof hasantonym opposite oppositeof antonyme antónimo antonimo "
-    "antonimi antônimo antoniem antonim антоним антонимы gegenteil gegensatz contraire contrario",
+    "antonimi antônimo antoniem antonim антоним антонимы gegenteil gegensatz contraire contrario "
+    "gegenteile gegensätze gegenwort opposé opuesto contrari opposto opposti oposto contrário "
+    "antoniemen tegenstelling tegendeel antonimy przeciwieństwo antonymer motsats antonyma",
     Meaning("derivation"): "derivationallyrelatedform",
     Meaning("entails"): "entailment",
     # From ConceptNet's early releases, and too loosely defined to count as related.
@@ -85,6 +88,11 @@ def _built_in(name: str) -> Meaning | None:
     if key.startswith("dbpedia"):
         return Meaning("other")
     return _MEANINGS.get(key) or _MEANINGS.get(key.rstrip("0123456789").removesuffix("s"))
+
+
+def name_of(meaning: Meaning) -> str:
+    """A column's name that has this meaning."""
+    return _ALIASES[meaning].split()[0] if meaning.swapped else meaning.relation
 
 
 def is_technical(name: str) -> bool:

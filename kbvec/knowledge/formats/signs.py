@@ -15,6 +15,13 @@ _NAMED = {
     "narrower": r"hyponym|narrower",
     "part_of": r"meronym|holonym|(?<![a-z])part[_-]?of(?![a-z_-])",
 }
+_DENIED = re.compile(
+    r"(?<![a-z])(no[nt]?|without|except|excl[a-z]*|minus|ohne|keine|sans|sin|senza|sem|zonder)"
+    r"[\W_]*(ant[oóô]n|s[yi]n[oóô]n|opposite|gegen|contra)[a-z]*"
+    r"|(antonym|opposite)s?[\W_]*(free|removed|excluded|dropped|filtered|stripped)"
+)
+# What a label such as `no_antonyms` names.
+UNSAID = "unsaid"
 _SAMPLE_ROWS = 2000
 # Lists of associations hold a few antonyms too, so a doubt takes more than that.
 _ANTONYM_SHARE = 0.25
@@ -23,8 +30,10 @@ _ANTONYM_SHARE = 0.25
 def named_relations(*labels: str) -> set[str]:
     """The relations that are named by the first of these labels that names any."""
     for label in labels:
-        if named := {name for name, word in _NAMED.items() if re.search(word, label.lower())}:
-            return named
+        affirmed, denials = _DENIED.subn(" ", label.lower())
+        named = {name for name, word in _NAMED.items() if re.search(word, affirmed)}
+        if named or denials:
+            return named or {UNSAID}
     return set()
 
 
@@ -39,9 +48,9 @@ def check_synonyms(
 ) -> None:
     """Refuse to take each row's terms for alike if the file's labels or WordNet say otherwise."""
     if others := sorted(named - {"synonym"}):
+        topic = "what they are not" if UNSAID in others else f"the relation {others[0]}"
         raise KbvecError(
-            f"{place} does not say what its rows mean, and its name or title speaks of "
-            f"the relation {others[0]}.",
+            f"{place} does not say what its rows mean, and its name or title speaks of {topic}.",
             *remedies,
         )
     pairs = [(row[0].lower(), row[1].lower()) for row in rows if len(row) > 1]

@@ -6,10 +6,10 @@ from itertools import islice
 
 from kbvec.errors import KbvecError
 from kbvec.files.input.reading import Format, Reading
-from kbvec.files.input.tables import Table, is_named_table, is_workbook, tidy_rows
+from kbvec.files.input.tables import Row, Table, is_named_table, is_workbook, tidy_rows
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, Edges, checked_group
-from kbvec.knowledge.formats import signs
+from kbvec.knowledge.formats import headings, signs
 from kbvec.knowledge.formats.table.headerless import has_data_columns
 from kbvec.knowledge.names import is_technical
 
@@ -48,11 +48,13 @@ def _is_table(reading: Reading, rules: list[tuple[int, str]]) -> bool:
 
 def read(reading: Reading, context: Context) -> KnowledgeBase:
     """Equivalents become synonyms, and each side of a mapping is linked to the other, one way."""
-    edges, rows = Edges(reading), []
+    edges, rows, lone = Edges(reading), [], []
     for number, rule in _rules(reading):
         place = f"{reading}, line {number:,}"
         sides = [checked_group(place, _terms(side)) for side in _ARROW.split(rule)]
-        if len(sides) == 1:
+        if len(sides) == len(sides[0]) == 1:
+            lone.append(Row(number, [rule]))
+        elif len(sides) == 1:
             edges.group(place, sides[0])
             rows.append(sides[0])
         elif len(sides) == 2 and all(sides):
@@ -63,6 +65,9 @@ def read(reading: Reading, context: Context) -> KnowledgeBase:
             raise KbvecError(f"{place}: a mapping needs one => with terms on both sides. Mend it.")
     if reading.file.format is None:
         remedy = reading.file.remedy("If they are synonyms", "format", "solr")
+        if rules := tidy_rows((number, [rule]) for number, rule in islice(_rules(reading), 1)):
+            lines = headings.comments(reading) + lone
+            headings.check_headings(Table(reading, rules), lines, {"synonym"}, remedy)
         named = signs.named_relations(*signs.file_labels(reading))
         signs.check_synonyms(
             str(reading), set() if "synonym" in named else named, rows, context.language, remedy

@@ -12,8 +12,9 @@ from kbvec.knowledge.formats import signs
 from kbvec.knowledge.formats.table.headerless import headerless_layout
 from kbvec.knowledge.formats.table.headers import header_layout, is_header
 from kbvec.knowledge.formats.table.layouts import Layout
+from kbvec.knowledge.formats.table.parts import check_one_part, check_one_table
 from kbvec.knowledge.formats.table.rows import collect_edges
-from kbvec.knowledge.names import RelationNames
+from kbvec.knowledge.names import RelationNames, name_of
 from kbvec.languages import Language
 
 
@@ -50,12 +51,15 @@ def _read_table(
     first = header.number if header and header.number else body.rows[0].number
     titles = [row for row in table.rows[:100] if row.number < first]
     table.skip(titles, "as a title")
+    check_one_table(header, body, names)
     layout = header_layout(body, header, names) if header else headerless_layout(body, names)
     said = bool(header) and not layout.names_no_relation
+    own = [] if table.sheet else signs.file_labels(table.reading)[:1]
+    title = " ".join(cell for row in titles for cell in row.cells)
+    named = signs.named_relations(title, table.sheet, *own, table.reading.name.stem)
+    if layout.relation is None:
+        check_one_part(table, body, _meant(layout, names) if said else _single(named))
     if table.reading.file.columns is None and layout.relation is None:
-        own = [] if table.sheet else signs.file_labels(table.reading)[:1]
-        title = " ".join(cell for row in titles for cell in row.cells)
-        named = signs.named_relations(title, table.sheet, *own, table.reading.name.stem)
         if said:
             _check_header_agrees(body, layout, named, names)
         else:
@@ -64,6 +68,17 @@ def _read_table(
     where = "no header, so " if header is None else ""
     table.note(f"{where}columns {columns}", assumed=not said and layout.relation is None)
     collect_edges(body, layout, names, edges)
+
+
+def _meant(layout: Layout, names: RelationNames) -> set[str]:
+    """The relations of a header's columns, as `signs` calls them."""
+    meanings = filter(None, map(names.find, layout.lists.values()))
+    return signs.named_relations(" ".join(map(name_of, meanings))) or {"synonym"}
+
+
+def _single(named: set[str]) -> set[str]:
+    """The relation of rows without a header, if their labels name only one."""
+    return named if len(named) == 1 else {"synonym"}
 
 
 def _remedies(table: Table, layout: Layout, *relations: str) -> list[Remedy]:
@@ -96,7 +111,8 @@ def _settle_relation(table: Table, layout: Layout, named: set[str], language: La
         return
     first, second = layout.term_columns[0], layout.term_columns[-1]
     pairs = ([row.cell(first), row.cell(second).partition(",")[0]] for row in table.rows)
-    remedies = _remedies(table, layout, *(sorted(named - {"synonym"}) or ["antonym"]), "synonym")
+    others = sorted(named - {"synonym", signs.UNSAID}) or ["antonym"]
+    remedies = _remedies(table, layout, *others, "synonym")
     signs.check_synonyms(str(table), named, pairs, language, *remedies)
 
 

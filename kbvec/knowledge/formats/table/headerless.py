@@ -7,7 +7,7 @@ from kbvec.errors import KbvecError
 from kbvec.files.input.cells import parse_number
 from kbvec.files.input.tables import Row, Table, is_named_table
 from kbvec.knowledge.formats.table.layouts import LINKED, Layout
-from kbvec.knowledge.names import RelationNames, is_technical
+from kbvec.knowledge.names import Meaning, RelationNames, is_technical
 
 _KEY = re.compile(r"\S+\.[nvars]\.\d+|https?://\S+")
 _SAMPLE_ROWS = 2000
@@ -80,12 +80,24 @@ def headerless_layout(table: Table, names: RelationNames) -> Layout:
             _unclear(table)
         return Layout(id=0, lists={1: "synonym"}, width=2, overflows=True)
     if len(columns) == 2:
+        _check_first_row(table, names)
         term, tail = columns
         layout.term, layout.lists = term, {tail: "synonyms" if table.separator == ":" else LINKED}
         return layout
     if layout.relation is not None or 2 * len(weights) > rows:
         _unclear(table)
     return _lists(table)
+
+
+def _check_first_row(table: Table, names: RelationNames) -> None:
+    """`adjective,opposite` may be a header, and `reverse,opposite` a pair of synonyms."""
+    row, file = table.rows[0], table.reading.file
+    if len(row.filled) == 2 and names.find(row.cells[-1]) == Meaning("antonym"):
+        raise KbvecError(
+            f"{table.place(row)} may be a header that makes the rows antonyms, or a pair of terms.",
+            file.remedy("For a header", "columns", f"{row.filled[0]}=term"),
+            file.remedy("For terms", "columns", "term,synonym"),
+        )
 
 
 def _lists(table: Table) -> Layout:

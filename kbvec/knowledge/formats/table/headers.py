@@ -11,7 +11,11 @@ from kbvec.knowledge.formats.table.layouts import LINKED, Layout
 from kbvec.knowledge.names import IGNORE, Meaning, RelationNames, UnknownRelations, is_technical
 
 _NOUN = "(word|term|concept|node|entity|lemma)"
-_PLAIN_TERMS = "term|word|keyword|headword|lemma|preferredterm|preflabel|descriptor|concept"
+_PLAIN_TERMS = (
+    "term|word|keyword|headword|lemma|preferredterm|preflabel|descriptor|concept|mot|terme|wort"
+    "|begriff|stichwort|palabra|t[eé]rmino|parola|termine|palavra|termo|woord|ord|słowo|wyraz"
+    "|slovo|слово|термин"
+)
 _ROLES = {
     "id": r"(concept|synset|group|cluster|term|word|row|set)?(id|no|number|code)|cui|synset|group"
     r"|cluster|uri|index",
@@ -29,7 +33,7 @@ _ROLES = {
 _MOST_CODES = 3
 
 
-def _role(name: str) -> str | None:
+def role_of(name: str) -> str | None:
     key = plain_name(name)
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, key)), None)
 
@@ -51,7 +55,7 @@ def is_header(row: Row, table: Table, names: RelationNames) -> bool:
     below = [other.filled for other in table.rows[:50] if other.number > row.number][:5]
     if any(other[0] != cells[0] and shape(other[0]) == shape(cells[0]) for other in below):
         return False
-    roles = [_role(cell) or (names.find(cell) and "list") for cell in cells]
+    roles = [role_of(cell) or (names.find(cell) and "list") for cell in cells]
     if all(roles):
         return "term" in roles or "list" in roles
     if table.separator == " " or roles[:3] == [None, "list", None]:
@@ -80,6 +84,8 @@ def header_layout(table: Table, header: Row, names: RelationNames) -> Layout:
         _complete_edges(layout, tails, unread)
     else:
         _complete_concepts(table, layout, titles, tails, unread)
+        # Beside another relation, a cell too many may have pushed terms into the wrong column.
+        layout.overflows &= len(set(map(names.find, layout.lists.values()))) == 1
     if not layout.lists and layout.id is None:
         raise KbvecError(
             f"{table.place(header)}: cannot tell which columns hold the terms.",
@@ -92,7 +98,7 @@ def header_layout(table: Table, header: Row, names: RelationNames) -> Layout:
 def _by_name(titles: list[str], names: RelationNames) -> tuple[Layout, list[int], list[int]]:
     """The columns whose name tells their use, those of second terms, and all the others."""
     layout, tails, unread = Layout(width=len(titles)), [], []
-    roles = list(map(_role, titles))
+    roles = list(map(role_of, titles))
     for column, (title, role) in enumerate(zip(titles, roles, strict=True)):
         meaning = names.find(title or _untitled(column))
         if meaning == Meaning(IGNORE):
@@ -141,10 +147,10 @@ def _complete_concepts(
             numbered = re.fullmatch(rf"{_NOUN}\d+", plain_name(titles[column]))
             layout.lists[column] = "synonym" if numbered else "related_to"
     if not layout.lists and layout.id is None:
-        layout.lists = {column: "synonym" for column in unread if _role(titles[column]) == "term"}
+        layout.lists = {column: "synonym" for column in unread if role_of(titles[column]) == "term"}
     unread[:] = [column for column in unread if column not in layout.lists]
     if layout.term is None and (layout.id is None or tails):
-        named = [column for column in unread if _role(titles[column]) != "remark"]
+        named = [column for column in unread if role_of(titles[column]) != "remark"]
         if named:
             layout.term = named[0]
             unread.remove(layout.term)
@@ -153,7 +159,7 @@ def _complete_concepts(
             del layout.lists[layout.term]
     if layout.term is not None and layout.id is None:
         if not layout.lists:
-            unknown = [column for column in unread if _role(titles[column]) != "remark"]
+            unknown = [column for column in unread if role_of(titles[column]) != "remark"]
             layout.lists = {column: titles[column] for column in unknown}
             unread[:] = [column for column in unread if column not in unknown]
         if re.fullmatch(r"concept|canonical.*", plain_name(titles[layout.term])):
@@ -176,7 +182,7 @@ def _check_unread(table: Table, titles: list[str], unread: list[int]) -> None:
                 table.reading.file.remedy("If it is", "columns", f"{title}=relation"),
                 table.reading.file.remedy("If not", "columns", f"{title}=ignore"),
             )
-        if _role(titles[column]) in ("remark", "id") or plain_name(titles[column]) == "source":
+        if role_of(titles[column]) in ("remark", "id") or plain_name(titles[column]) == "source":
             continue
         is_measure = all(parse_number(cell) is not None for cell in cells) and (
             len(cells) > _MOST_CODES or not plain_name(titles[column])

@@ -38,7 +38,7 @@ def collect_edges(table: Table, layout: Layout, names: RelationNames, edges: Edg
 
 def _check_widths(table: Table, layout: Layout) -> None:
     last_is_read = layout.width - 1 in (*layout.term_columns, layout.relation, layout.weight)
-    if layout.overflows or not (last_is_read or layout.is_edges):
+    if layout.overflows or not (last_is_read or layout.is_edges or len(layout.lists) > 1):
         return
     for row in table.rows:
         if len(row.cells) > layout.width:
