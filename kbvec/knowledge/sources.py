@@ -9,9 +9,11 @@ from kbvec.errors import KbvecError
 from kbvec.files import downloads
 from kbvec.files.input.file import InputFile, PathName
 from kbvec.files.input.reading import Reading
+from kbvec.files.input.tables import is_workbook
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
-from kbvec.knowledge.formats import FORMATS
+from kbvec.knowledge.formats import FORMATS, conceptnet
+from kbvec.knowledge.formats.typed import remove_bullets
 from kbvec.knowledge.formats.unsupported import refuse_unsupported
 from kbvec.knowledge.names import RelationNames, UnknownRelations
 from kbvec.knowledge.wordnet import wordnet
@@ -65,6 +67,10 @@ def _read(source: KnowledgeBase | InputFile, context: Context, progress: Progres
     reading = Reading(source, progress)
     if source.format is None:
         refuse_unsupported(reading)
+    if not (
+        is_workbook(reading) or conceptnet.recognizes(reading) or source.format == "conceptnet"
+    ):
+        remove_bullets(reading)
     # Millions of new rows, none in a cycle, would set off collections that double the time.
     collecting = gc.isenabled()
     gc.disable()

@@ -183,7 +183,7 @@ def test_a_map_overrides_a_known_name_and_is_checked(load):
         ("term,synonym\nauf,zu,antonym", "'antonym' stands among the terms"),
         ("term,synonyms\nhot,warm; cold (antonym)", "names a relation inside a term"),
         ("term,synonyms,Kontrast\nauf,offen,zu", "cannot tell: 'Kontrast'"),
-        ("word1,word2,flag\nauf,zu,1\nauf,offen,0", "cannot tell: 'flag'"),
+        ("word1,word2,flag\nauf,zu,1\nauf,offen,0", "'flag' may say which rows hold"),
         ("term,used for\ncar,automobile", "cannot tell: 'used for'"),
         ("term,synonym\na,NULL\nb,NULL\nc,d", "'null' fills 2 cells"),
         ("term,synonym\n2-Sep,septin", "line 2: 2-Sep is a date"),

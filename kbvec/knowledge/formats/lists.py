@@ -5,31 +5,42 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kbvec.files.input.reading import Format, Reading
-from kbvec.files.input.tables import Table, is_workbook, tidy_rows
+from kbvec.files.input.tables import Row, Table, is_workbook, tidy_rows
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
 from kbvec.knowledge.formats.table import read_rows
 
 # The colon of an id (HP:0001250) or of an address (http://) starts no list.
-_MARK = re.compile(r":(?![\d/])|\s[-–—]\s|->|→|=")
+_MARK = re.compile(r":(?![\d/])|\s[-–—]\s|<?-+>|<=>|[→↔：=]")
+_VERSUS = re.compile(r"\s(?:vs\.?|versus|!=|≠)\s", re.IGNORECASE)
 _SAMPLE_LINES = 200
 
 
-def _cells(line: str) -> list[str]:
-    cells = _MARK.split(line, maxsplit=1)
+def _cells(line: str, mark: re.Pattern[str]) -> list[str]:
+    cells = mark.split(line, maxsplit=1)
     return [line] if re.search(r'[,;|\t"]', cells[0].strip()) else cells
 
 
-def _content(reading: Reading) -> Iterator[tuple[int, str]]:
+def content(reading: Reading) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither empty nor comments."""
     lines = enumerate(reading.lines, 1)
     return ((number, line) for number, line in lines if line.strip() and not line.startswith("#"))
+
+
+def _mark(reading: Reading) -> re.Pattern[str]:
+    """A word such as `vs` is the mark only where most lines have it, and no other."""
+    sample = [line for _, line in islice(content(reading), _SAMPLE_LINES)]
+    parts = (_VERSUS.split(line) for line in sample)
+    opposed = sum(len(ends) == 2 and not any(map(_MARK.search, ends)) for ends in parts)
+    return _VERSUS if 2 * opposed > len(sample) else _MARK
 
 
 def recognizes(reading: Reading) -> bool:
     """Most lines have such a mark, and what stands before it is no prefix that they share."""
     if is_workbook(reading) or reading.file.separator:
         return False
-    rows = [_cells(line) for _, line in islice(_content(reading), _SAMPLE_LINES)]
+    mark = _mark(reading)
+    rows = [_cells(line, mark) for _, line in islice(content(reading), _SAMPLE_LINES)]
     marked = [cells for cells in rows if len(cells) == 2]
     spaced = sum(cells[1][:1].isspace() for cells in marked)
     distinct = len({cells[0] for cells in marked})
@@ -37,8 +48,10 @@ def recognizes(reading: Reading) -> bool:
 
 
 def read(reading: Reading, context: Context) -> KnowledgeBase:
-    rows = tidy_rows((number, _cells(line)) for number, line in _content(reading))
-    return read_rows([Table(reading, rows, separator=":")], context)
+    mark = _mark(reading)
+    rows = tidy_rows((number, _cells(line, mark)) for number, line in content(reading))
+    caption = Row(0, ["term", "antonyms"]) if mark is _VERSUS else None
+    return read_rows([Table(reading, rows, separator=":", caption=caption)], context)
 
 
 FORMAT = Format(

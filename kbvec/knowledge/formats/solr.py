@@ -11,6 +11,7 @@ from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, Edges, checked_group
 from kbvec.knowledge.formats import headings, signs
 from kbvec.knowledge.formats.table.headerless import has_data_columns
+from kbvec.knowledge.formats.typed import untagged
 from kbvec.knowledge.names import is_technical
 
 _TERM = re.compile(r"(?:\\.|[^,\\])+")
@@ -32,7 +33,7 @@ def recognizes(reading: Reading) -> bool:
     if is_named_table(reading):  # There, a stray mark may be part of a cell.
         marked = sum("=>" in rule for _, rule in sample)
         return marked > len(sample) / 10 and not _is_table(reading, sample)
-    if any("=>" in rule or "\\," in rule for _, rule in _rules(reading)):
+    if any("=>" in rule.replace("<=>", "") or "\\," in rule for _, rule in _rules(reading)):
         return True
     listed = sum("," in rule and not re.search(r"[\t;]|: ", rule) for _, rule in sample)
     named = re.search("syn|solr", reading.name.stem, re.IGNORECASE)
@@ -76,7 +77,8 @@ def read(reading: Reading, context: Context) -> KnowledgeBase:
 
 
 def _terms(side: str) -> list[str]:
-    return [re.sub(r"\\(.)", r"\1", _BOOST.sub("", term.strip())) for term in _TERM.findall(side)]
+    terms = (untagged(_BOOST.sub("", term.strip())) for term in _TERM.findall(side))
+    return [re.sub(r"\\(.)", r"\1", term) for term in terms]
 
 
 FORMAT = Format("solr", "Solr's synonym rules", recognizes, read)

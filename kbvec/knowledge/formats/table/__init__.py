@@ -1,7 +1,7 @@
 """Tables and workbooks: edges, concepts or lists of terms, with a header or without."""
 
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, product
 
 from kbvec.errors import KbvecError, Remedy
 from kbvec.files.input.reading import Format, Reading
@@ -9,9 +9,11 @@ from kbvec.files.input.tables import TABLE_SETTINGS, Row, Table, read_tables
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context, Edges
 from kbvec.knowledge.formats import signs
+from kbvec.knowledge.formats.table.filters import filter_columns, filtered
 from kbvec.knowledge.formats.table.headerless import headerless_layout
 from kbvec.knowledge.formats.table.headers import header_layout, is_header
 from kbvec.knowledge.formats.table.layouts import Layout
+from kbvec.knowledge.formats.table.listing import has_commas
 from kbvec.knowledge.formats.table.parts import check_one_part, check_one_table
 from kbvec.knowledge.formats.table.rows import collect_edges
 from kbvec.knowledge.names import RelationNames, name_of
@@ -19,7 +21,13 @@ from kbvec.languages import Language
 
 
 def read(reading: Reading, context: Context) -> KnowledgeBase:
-    return read_rows(read_tables(reading), context)
+    tables = read_tables(reading)
+    if all(len(row.cells) == 1 for table in tables for row in table.rows):
+        cells = tables[0].column(0)
+        if 2 * sum("/" in cell for cell in cells) > len(cells):
+            remedy = reading.file.remedy("To split at slashes", "separator", "/")
+            raise KbvecError(f"{reading} has one term on each row.", remedy)
+    return read_rows(tables, context)
 
 
 def read_rows(tables: list[Table], context: Context) -> KnowledgeBase:
@@ -52,7 +60,14 @@ def _read_table(
     titles = [row for row in table.rows[:100] if row.number < first]
     table.skip(titles, "as a title")
     check_one_table(header, body, names)
+    filters = filter_columns(header)
+    if header:
+        _note_first_row(header, body)
+        header, body = filtered(header, body, names)
+        if not body.rows:
+            return
     layout = header_layout(body, header, names) if header else headerless_layout(body, names)
+    layout.filters = filters
     said = bool(header) and not layout.names_no_relation
     own = [] if table.sheet else signs.file_labels(table.reading)[:1]
     title = " ".join(cell for row in titles for cell in row.cells)
@@ -70,6 +85,15 @@ def _read_table(
     collect_edges(body, layout, names, edges)
 
 
+def _note_first_row(header: Row, body: Table) -> None:
+    """Stated columns replace only a header that kbvec knows. Any other is read as terms."""
+    row = body.rows[0]
+    if body.reading.file.columns and not header.number and len(row.filled) == len(header.cells):
+        renames = ",".join(map("=".join, zip(row.filled, header.cells, strict=True)))
+        place = f"{'row' if body.sheet else 'line'} {row.number}"
+        body.note(f"{place} as data (if it is a header, state columns {renames})", assumed=True)
+
+
 def _meant(layout: Layout, names: RelationNames) -> set[str]:
     """The relations of a header's columns, as `signs` calls them."""
     meanings = filter(None, map(names.find, layout.lists.values()))
@@ -82,15 +106,17 @@ def _single(named: set[str]) -> set[str]:
 
 
 def _remedies(table: Table, layout: Layout, *relations: str) -> list[Remedy]:
-    """The columns to state for each of these relations."""
-    return [
-        table.reading.file.remedy(
-            f"For the relation {relation}",
-            "columns",
-            ",".join(replace(layout, lists=dict.fromkeys(layout.lists, relation)).names()),
-        )
-        for relation in dict.fromkeys(relations)
-    ]
+    """The columns to state for each of these relations, and each meaning that commas may have."""
+    listing = {c for c in layout.lists if any(map(has_commas, table.column(c)))}
+    plurals = {"": listing}
+    if listing - layout.plural and table.separator != ":":
+        plurals[", with commas inside terms"] = set()
+    remedies = []
+    for relation, (detail, plural) in product(dict.fromkeys(relations), plurals.items()):
+        stated = replace(layout, lists=dict.fromkeys(layout.lists, relation), plural=plural)
+        purpose = f"For the relation {relation}{detail}"
+        remedies.append(table.reading.file.remedy(purpose, "columns", ",".join(stated.names())))
+    return remedies
 
 
 def _check_header_agrees(

@@ -3,7 +3,7 @@
 import re
 from typing import NoReturn
 
-from kbvec.errors import KbvecError
+from kbvec.errors import KbvecError, Remedy
 from kbvec.files.input.cells import parse_number
 from kbvec.files.input.tables import Row, Table, is_named_table
 from kbvec.knowledge.formats.table.layouts import LINKED, Layout
@@ -102,7 +102,7 @@ def _check_first_row(table: Table, names: RelationNames) -> None:
 
 def _lists(table: Table) -> Layout:
     """A lexicon links its keyword to each other word. On a table's row, all are synonyms."""
-    if table.separator == " " or (table.separator == "\t" and not is_named_table(table.reading)):
+    if _is_lexicon(table):
         return Layout(term=0, lists={1: LINKED}, width=2, overflows=True)
     widths = {len(row.cells) for row in table.rows if len(row.cells) > 1}
     if widths == {3} and not table.from_one_column:
@@ -118,11 +118,26 @@ def _lists(table: Table) -> Layout:
 
 def _unclear(table: Table) -> NoReturn:
     widest = max(sampled(table.rows), key=lambda row: len(row.cells))
+    if _weight_column(table) is None:
+        remedy = as_terms(table, "If all are synonyms", "term,synonym")
+    else:
+        remedy = table.reading.file.remedy("To name them", "columns", "head,relation,tail,weight")
     raise KbvecError(
         f"{table.place(widest)}: cannot tell its {len(widest.cells)} columns apart. Put quotation "
         "marks around any term or number that holds a comma.",
-        table.reading.file.remedy("To name the columns", "columns", "head,relation,tail,weight"),
+        remedy,
     )
+
+
+def as_terms(table: Table, purpose: str, columns: str) -> Remedy:
+    """The setting that makes every word a term: these `columns`, or a lexicon's own format."""
+    if _is_lexicon(table):
+        return table.reading.file.remedy(purpose, "format", "lexicon")
+    return table.reading.file.remedy(purpose, "columns", columns)
+
+
+def _is_lexicon(table: Table) -> bool:
+    return table.separator == " " or (table.separator == "\t" and not is_named_table(table.reading))
 
 
 def _repeats_ids(table: Table) -> bool:

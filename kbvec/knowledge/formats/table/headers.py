@@ -7,7 +7,7 @@ from kbvec.files.input.cells import parse_number
 from kbvec.files.input.tables import Row, Table, plain_name
 from kbvec.knowledge.collecting import MAX_GROUP
 from kbvec.knowledge.formats.table.headerless import holds_ids, sampled, shape
-from kbvec.knowledge.formats.table.layouts import LINKED, Layout
+from kbvec.knowledge.formats.table.layouts import LINKED, Layout, is_plural
 from kbvec.knowledge.names import IGNORE, Meaning, RelationNames, UnknownRelations, is_technical
 
 _NOUN = "(word|term|concept|node|entity|lemma)"
@@ -22,7 +22,7 @@ _ROLES = {
     "term": rf"{_PLAIN_TERMS}|(preferred|canonical|main|concept)(term|label|name|form)?|name|label"
     rf"|entry|(head|source|start|from|subject|first|left){_NOUN}?|{_NOUN}(1|a)|w1|src|terms|words",
     "tail": rf"(tail|target|end|to|object|second|right){_NOUN}?|{_NOUN}(\d+|b)|w2|dst|related"
-    r"|relatedwords?|neighbou?rs?",
+    r"|tails|relatedwords?|neighbou?rs?",
     "relation": r"(relation(ship)?|rel|edge|link)(type|name)?|type|predicate",
     "weight": r"(edge)?weight|score|strength|confidence|similarity",
     "remark": r"definition|description|gloss|(scope)?notes?|sn|comments?|remarks?|examples?|pos"
@@ -84,14 +84,17 @@ def header_layout(table: Table, header: Row, names: RelationNames) -> Layout:
         _complete_edges(layout, tails, unread)
     else:
         _complete_concepts(table, layout, titles, tails, unread)
-        # Beside another relation, a cell too many may have pushed terms into the wrong column.
-        layout.overflows &= len(set(map(names.find, layout.lists.values()))) == 1
+        # Beside another relation, a cell too many may have pushed terms into the wrong column,
+        # unless the header shows that each name spans several.
+        spans = any(not titles[column] for column in layout.lists)
+        layout.overflows &= spans or len(set(map(names.find, layout.lists.values()))) == 1
     if not layout.lists and layout.id is None:
         raise KbvecError(
             f"{table.place(header)}: cannot tell which columns hold the terms.",
             table.reading.file.remedy("To name them", "columns", "term,synonym"),
         )
     _check_unread(table, titles, unread)
+    layout.plural = {c for c, name in layout.lists.items() if is_plural(titles[c] or name)}
     return layout
 
 

@@ -9,23 +9,25 @@ from kbvec.files.input.tables import Row, Table, plain_name
 from kbvec.knowledge.formats import headings
 from kbvec.knowledge.formats.table.headerless import sampled
 from kbvec.knowledge.formats.table.headers import role_of
+from kbvec.knowledge.formats.table.layouts import is_plural
 from kbvec.knowledge.names import RelationNames, is_technical
 
 _ADVICE = "Give each table a file or sheet of its own."
 # Unlike a term that has no synonyms, a heading is plural, or has a mark at one end.
-_HEADING = re.compile(r"^\W|\W$|(nym|opposite|term|pair|word)s\b", re.IGNORECASE)
+_HEADING = re.compile(r"^\W|\W$|(nym|opposite)s\b", re.IGNORECASE)
 
 
 def check_one_part(table: Table, body: Table, meant: set[str]) -> None:
     """Refuse a heading in `table` that names another relation than those `meant`."""
     lines = [] if table.sheet else headings.comments(table.reading)
+    spacing = _spacing(table)
     for above, row in pairwise([Row(-1, []), *table.rows]):
         is_alone = len(row.cells) == 1 or (len(row.cells) > 2 and len(row.filled) == 1)
         is_phrase = table.separator == " " and row.cells[-1].endswith((":", "--", "==", "]"))
-        if (is_alone or is_phrase or row.cells[0].startswith("#")) and (
-            row.number > above.number + 1 or _HEADING.search(" ".join(row.filled))
-        ):
-            lines.append(row)
+        if is_alone or is_phrase or row.cells[0].startswith("#"):
+            text = " ".join(row.filled)
+            if row.number > above.number + spacing or _HEADING.search(text) or is_plural(text):
+                lines.append(row)
     headings.check_headings(body, lines, meant)
 
 
@@ -39,11 +41,17 @@ def check_one_table(header: Row | None, body: Table, names: RelationNames) -> No
         raise KbvecError(f"{body}: a second table starts in column {column + 1}. {_ADVICE}")
 
 
+def _spacing(table: Table) -> int:
+    """How far apart rows usually are: 2 if each has an empty line after it."""
+    return min((row.number - above.number for above, row in pairwise(table.rows[:50])), default=1)
+
+
 def _later_headers(header: Row | None, body: Table, names: RelationNames) -> Iterator[Row]:
     own = [cell.lower() for cell in header.cells] if header else []
+    spacing = _spacing(body)
     starts = {"word", "term", *own[:1]}
     for above, row in pairwise(body.rows):
-        is_apart = row.number > above.number + 1
+        is_apart = row.number > above.number + spacing
         if len(row.cells) < 2 or not (is_apart or row.cells[0].lower() in starts):
             continue
         first, *others = cells = [cell.lower() for cell in row.filled]
@@ -61,7 +69,7 @@ def _second_table(header: Row | None, body: Table, names: RelationNames) -> int 
     filled = {column for row in rows for column, cell in enumerate(row.cells) if cell}
     for column in sorted(c for c in filled if c > 1 and c + 1 in filled):
         title, beside = titles.cell(column), titles.cell(column + 1)
-        follows_gap = column - 1 not in filled
+        follows_gap = column > 2 and column - 1 not in filled
         if follows_gap and (header is None or (names.find(title) and not beside)):
             return column
         repeats = plain_name(title) == plain_name(titles.cell(0))

@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
-from kbvec.errors import KbvecError
+from kbvec.errors import KbvecError, Remedy
 from kbvec.files.input.cells import read_numbers
 from kbvec.files.input.tables import Row, Table, plain_name
 from kbvec.knowledge.collecting import Edges
 from kbvec.knowledge.formats.table import terms as cells
 from kbvec.knowledge.formats.table.layouts import Layout
-from kbvec.knowledge.names import IGNORE, Meaning, RelationNames
+from kbvec.knowledge.formats.table.listing import split_list
+from kbvec.knowledge.formats.typed import untagged
+from kbvec.knowledge.names import IGNORE, Meaning, RelationNames, name_of
 
 _PREFERRED = re.compile(r"(non)?pref(erred)?(term|label)?|pt|main|primary|")
 _LARGEST_WEIGHT = 1e30
@@ -20,10 +23,10 @@ def collect_edges(table: Table, layout: Layout, names: RelationNames, edges: Edg
     """Link each row's term to those that it lists, and make each concept's terms synonyms."""
     _check_widths(table, layout)
     terms = _terms(table, layout)
-    lists = _lists(table, layout, terms)
-    cells.check_terms(table, terms, lists.values())
-    weights = _weights(table, layout)
     meanings = names.require(list(layout.lists.values()), str(table))
+    lists = _lists(table, layout, terms, _comma_remedies(table, layout, meanings))
+    cells.check_terms(table, layout, terms, lists.values())
+    weights = _weights(table, layout)
     synonyms = [lists[c] for c, m in zip(layout.lists, meanings, strict=True) if m == _SYNONYM]
     concepts = _concepts(table, layout, names, terms, synonyms)
     for column, meaning in zip(layout.lists, meanings, strict=True):
@@ -51,32 +54,50 @@ def _check_widths(table: Table, layout: Layout) -> None:
 def _terms(table: Table, layout: Layout) -> list[str]:
     if layout.term is None:
         return [""] * len(table.rows)
-    return cells.without_placeholders(table, table.column(layout.term))
+    terms = cells.without_placeholders(table, table.column(layout.term))
+    return [untagged(term) if term.endswith((")", "]")) else term for term in terms]
 
 
-def _lists(table: Table, layout: Layout, terms: list[str]) -> dict[int, list[list[str]]]:
+def _comma_remedies(table: Table, layout: Layout, meanings: list[Meaning]) -> list[Remedy]:
+    """The columns under singular names, which keep commas, and under plural ones."""
+    lists = dict(zip(layout.lists, map(name_of, meanings), strict=True))
+    return [
+        table.reading.file.remedy(
+            purpose, "columns", ",".join(replace(layout, lists=lists, plural=plural).names())
+        )
+        for purpose, plural in (("For one term", set()), ("For a list", set(lists)))
+    ]
+
+
+def _lists(
+    table: Table, layout: Layout, terms: list[str], remedies: list[Remedy]
+) -> dict[int, list[list[str]]]:
     """For each column of `layout.lists`, each row's terms."""
     lists = {}
-    for column, name in layout.lists.items():
+    for column in layout.lists:
         if table.separator == " ":  # A lexicon's words hold no lists, and may be punctuation.
             end = None if layout.overflows else column + 1
             lists[column] = [row.cells[column:end] for row in table.rows]
             continue
-        plural = plain_name(name.replace("(s)", "s")).endswith("s")
+        plural = column in layout.plural or table.separator == ":"
         if column == layout.width - 1 and any(len(r.cells) > layout.width for r in table.rows):
-            lists[column] = _overflowing(table, column, plural, terms)
+            lists[column] = _overflowing(table, column, terms, plural, remedies)
         else:
             lists[column] = cells.listed_terms(
-                table, table.column(column), commas=plural, terms=terms
+                table, table.column(column), terms, plural=plural, remedies=remedies
             )
     return lists
 
 
-def _overflowing(table: Table, column: int, plural: bool, terms: list[str]) -> list[list[str]]:
+def _overflowing(
+    table: Table, column: int, terms: list[str], plural: bool, remedies: list[Remedy]
+) -> list[list[str]]:
     """The terms of `column` and of all the cells after it."""
     places = [(at, cell) for at, row in enumerate(table.rows) for cell in row.cells[column:]]
     beside = [terms[at] for at, _ in places]
-    found = cells.listed_terms(table, [cell for _, cell in places], commas=plural, terms=beside)
+    found = cells.listed_terms(
+        table, [cell for _, cell in places], beside, plural=plural, remedies=remedies
+    )
     lists: list[list[str]] = [[] for _ in table.rows]
     for (at, _), listed in zip(places, found, strict=True):
         lists[at] += listed
@@ -113,7 +134,7 @@ def _concepts(
     if layout.lists:
         concepts = [[term] if term else [] for term in terms]
     else:
-        concepts = [cells.split_list(term, commas=False) for term in terms]
+        concepts = [cells.bare_terms(split_list(term, commas=False)) for term in terms]
         _check_kinds(table, layout, names)
     needs_term = layout.term is not None and layout.id in (None, layout.term)
     for column in synonyms:

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from kbvec.errors import KbvecError
+from kbvec.errors import KbvecError, Remedy
 from kbvec.files.input.cells import check_unconverted
 from kbvec.files.input.tables import Table
+from kbvec.knowledge.formats.table.headerless import as_terms
+from kbvec.knowledge.formats.table.layouts import Layout
+from kbvec.knowledge.formats.table.listing import lists_in
+from kbvec.knowledge.formats.typed import untagged
 from kbvec.knowledge.names import is_technical
 
-_LIST_MARK = re.compile(r"[;|\n]")
-_LIST_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # but not the comma in 1,2-dichloroethane
 _PLACEHOLDER = re.compile(
     r"[-–—?.…/∅]+|#?n/a|n\.a\.?|<na>|\\n|[(\[<](none|blank|empty|null|n/?a)[)\]>]|\[\]"
     r"|#(ref!|value!|name\?|div/0!|null!|num!)|(no|without) (syn|ant)onyms?( found)?",
@@ -20,8 +22,13 @@ _PLACEHOLDER = re.compile(
 # Ordinary words that people and programs also put in a gap.
 _FILLERS = frozenset(
     "none null nan na nil no nothing unknown missing empty blank undefined tbd todo x 0 false "
-    "keine kein aucun aucune ninguno ninguna nessuno nenhum geen brak нет".split()
+    "ditto dito idem keine kein aucun aucune ninguno ninguna nessuno nenhum geen brak нет".split()
 ) | {"not applicable", "not available", "not found"}
+# These are so seldom terms that one is enough for a doubt.
+_REMARKS = frozenset(
+    "\"|''|“|”|„|〃|-\"-|see above|see below|as above|same as above|siehe oben|s.o."
+    "|voir ci-dessus|k.a.|k. a.|keine angabe|entfällt|n.v.t.|s/o|n/d|n.d.|t.b.d.".split("|")
+)
 
 
 def without_placeholders(table: Table, cells: list[str]) -> list[str]:
@@ -34,38 +41,20 @@ def without_placeholders(table: Table, cells: list[str]) -> list[str]:
 
 
 def listed_terms(
-    table: Table, cells: list[str], *, commas: bool, terms: list[str]
+    table: Table, cells: list[str], terms: list[str], *, plural: bool, remedies: list[Remedy]
 ) -> list[list[str]]:
-    """Each cell's terms. `commas` says that they list terms; if not, the rows' `terms` decide."""
+    """Each cell's terms. `remedies` settle whether commas list them, should that be in doubt."""
     cells = without_placeholders(table, cells)
     _check_no_filler(table, cells, terms)
-    marked = {cell for cell in set(cells) if _LIST_MARK.search(cell) or _LIST_COMMA.search(cell)}
-    has_commas = any(map(_LIST_COMMA.search, marked))
-    if has_commas and not commas and not _commas_are_in_terms(table, cells, terms):
-        table.reading.note("a cell with commas as a list", assumed=True)
-        commas = True
-    return [split_list(c, commas=commas) if c in marked else [c] if c else [] for c in cells]
+    lists = lists_in(table, cells, terms, plural=plural, remedies=remedies)
+    lists = {cell: [cell] for cell in cells if cell.endswith((")", "]"))} | lists
+    lists = {cell: bare_terms(listed) for cell, listed in lists.items()}
+    return [lists.get(cell, [cell]) if cell else [] for cell in cells]
 
 
-def split_list(cell: str, *, commas: bool) -> list[str]:
-    terms = _LIST_MARK.split(cell)
-    if commas and len(terms) == 1:
-        terms = _LIST_COMMA.split(cell)
-    return [term for term in map(str.strip, terms) if term and not _PLACEHOLDER.fullmatch(term)]
-
-
-def _commas_are_in_terms(table: Table, cells: list[str], terms: list[str]) -> bool:
-    """Whether the file lists in another way, or has inverted terms such as `Leukemia, acute`."""
-
-    def words(text: str) -> list[str]:
-        return sorted(re.findall(r"\w+", text.lower()))
-
-    return (
-        table.reading.file.columns is not None
-        or any(map(_LIST_MARK.search, cells))
-        or any(", " in term for term in terms)
-        or any(words(c) == words(term) for c, term in zip(cells, terms, strict=True) if "," in c)
-    )
+def bare_terms(listed: list[str]) -> list[str]:
+    """A list less its placeholders, and its terms less their parts of speech."""
+    return [untagged(term) for term in listed if not _PLACEHOLDER.fullmatch(term)]
 
 
 def _check_no_filler(table: Table, cells: list[str], terms: list[str]) -> None:
@@ -85,13 +74,40 @@ def _check_no_filler(table: Table, cells: list[str], terms: list[str]) -> None:
         )
 
 
-def check_terms(table: Table, terms: list[str], lists: Iterable[list[list[str]]]) -> None:
-    """Refuse a date, or a relation's name such as `antonym`, where a term belongs."""
+def check_terms(
+    table: Table, layout: Layout, terms: list[str], lists: Iterable[list[list[str]]]
+) -> None:
+    """Refuse a date, a remark, or a relation's name such as `antonym`, where a term belongs."""
+    file = table.reading.file
     counts = Counter(chain(terms, *(chain.from_iterable(column) for column in lists)))
     check_unconverted(table, counts)
-    naming = {term: count for term, count in counts.most_common(100) if is_technical(term)}
-    if table.reading.file.columns is None and 10 * sum(naming.values()) > len(terms):
+    remarks = sorted(_REMARKS.intersection(map(str.lower, counts)))
+    if remarks and file.missing is None and table.separator != " ":
         raise KbvecError(
-            f"{table}: {next(iter(naming))!r} stands among the terms, and may be what a row means.",
-            table.reading.file.remedy("To name each column", "columns", "head,tail,relation"),
+            f"{table}: {remarks[0]!r} may be a term, or stand for an empty cell. If it stands for "
+            "another cell, copy that in.",
+            file.remedy("For an empty cell", "missing", ",".join(remarks)),
+            file.remedy("For a term", "missing", "N/A"),
         )
+    naming = {term: count for term, count in counts.most_common(100) if is_technical(term)}
+    if file.columns is None and 10 * sum(naming.values()) > len(terms):
+        name = next(iter(naming))
+        raise KbvecError(
+            f"{table}: {name!r} stands among the terms, and may be what a row means. If so, each "
+            "row needs its own term, as under the header head,relation,tail.",
+            *_naming_remedies(table, layout, name),
+        )
+
+
+def _naming_remedies(table: Table, layout: Layout, name: str) -> list[Remedy]:
+    """None for an outline, where a term stands alone and its relations lead the lines below."""
+    widths = {len(row.cells) for row in table.rows}
+    if 1 in widths and sum(map(is_technical, table.column(0))) > 1:
+        return []
+    remedies = [as_terms(table, "If it is a term", ",".join(layout.names()))]
+    if widths == {3}:
+        columns = ["head", "tail"]
+        position = max(range(3), key=lambda column: table.column(column).count(name))
+        columns.insert(position, "relation")
+        remedies.append(table.reading.file.remedy("For a relation", "columns", ",".join(columns)))
+    return remedies
