@@ -65,6 +65,7 @@ ROWS = "big, large\nfast, quick\nsofa, couch\ncar, auto\nbuy, purchase\n"
             "term  synonym  antonym\nbig   very big\nauf            zu\nein            aus",
             synonyms("big very_big") | OPPOSED,
         ),
+        ("a.txt", "a: b, Sr\nc: d, :-)", synonyms("a b Sr", "c d :-)")),
         ("a.txt", "auf vs zu\nein vs. aus", OPPOSED),
         ("a.csv", "mot;contraire\nauf;zu\nein;aus", OPPOSED),
         ("a.csv", "Palabra,Opuesto\nauf,zu\nein,aus", OPPOSED),
@@ -195,3 +196,12 @@ def test_a_second_answer_keeps_the_first(save):
         load_knowledge(InputFile(path, columns="status=keep"))
     answered = InputFile(path, columns=caught.value.remedies[1].value)
     assert set(edges(load_knowledge(answered))) == synonyms("a b c")
+
+
+@pytest.mark.parametrize(
+    ("name", "header"), [("a.csv", "term,synonyms\n"), ("my_synonyms.txt", "")]
+)
+def test_terms_without_synonyms_are_no_headings(save, name, header):
+    lone = ["antonymous", "opposite", *(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")]
+    rows = "".join(f"big,large\nfast,quick\n{term}\n" for term in lone)
+    assert set(edges(load_knowledge(save(name, header + rows)))) == PAIRS

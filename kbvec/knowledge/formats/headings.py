@@ -10,6 +10,9 @@ from kbvec.knowledge.formats.signs import named_relations
 
 # These name a relation in a file's name, but more likely a topic above a few rows.
 _TOPICS = re.compile(r"\b(ants|is.?a|parents?|taxonomy|hierarchy|part.?of)\b", re.IGNORECASE)
+# Where many lines stand alone, they are terms without synonyms, unless plainly headings.
+_MOST_HEADINGS = 20
+_PLAINLY = re.compile(r"^\W|:$|^[A-Z].*(?i:nyms|pposites)\b")
 
 
 def comments(reading: Reading) -> list[Row]:
@@ -21,6 +24,8 @@ def comments(reading: Reading) -> list[Row]:
 def check_headings(table: Table, lines: Iterable[Row], meant: set[str], *remedies: Remedy) -> None:
     """Refuse a table in parts, if one of `lines` names none of the relations that are `meant`."""
     texts = {row.number: " ".join(row.filled) for row in lines}
+    if len(texts) > _MOST_HEADINGS:
+        texts = {number: text for number, text in texts.items() if _PLAINLY.search(text)}
     named = {number: named_relations(_TOPICS.sub("", text)) for number, text in texts.items()}
     headings = sorted(number for number, relations in named.items() if relations)
     if not headings or headings[-1] < table.rows[0].number:

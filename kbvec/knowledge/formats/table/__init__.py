@@ -73,7 +73,7 @@ def _read_table(
     title = " ".join(cell for row in titles for cell in row.cells)
     named = signs.named_relations(title, table.sheet, *own, table.reading.name.stem)
     if layout.relation is None:
-        check_one_part(table, body, _meant(layout, names) if said else _single(named))
+        check_one_part(table, body, _meant(layout, names) if said else _single(named), names)
     if table.reading.file.columns is None and layout.relation is None:
         if said:
             _check_header_agrees(body, layout, named, names)

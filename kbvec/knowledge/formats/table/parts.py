@@ -14,19 +14,22 @@ from kbvec.knowledge.names import RelationNames, is_technical
 
 _ADVICE = "Give each table a file or sheet of its own."
 # Unlike a term that has no synonyms, a heading is plural, or has a mark at one end.
-_HEADING = re.compile(r"^\W|\W$|(nym|opposite)s\b", re.IGNORECASE)
+_HEADING = re.compile(r"^\W|:$|(nym|opposite)s\b", re.IGNORECASE)
 
 
-def check_one_part(table: Table, body: Table, meant: set[str]) -> None:
+def check_one_part(table: Table, body: Table, meant: set[str], names: RelationNames) -> None:
     """Refuse a heading in `table` that names another relation than those `meant`."""
     lines = [] if table.sheet else headings.comments(table.reading)
     spacing = _spacing(table)
     for above, row in pairwise([Row(-1, []), *table.rows]):
+        if len(row.cells) == 2 and table.separator != " " and "#" not in row.cells[0]:
+            continue
         is_alone = len(row.cells) == 1 or (len(row.cells) > 2 and len(row.filled) == 1)
         is_phrase = table.separator == " " and row.cells[-1].endswith((":", "--", "==", "]"))
         if is_alone or is_phrase or row.cells[0].startswith("#"):
             text = " ".join(row.filled)
-            if row.number > above.number + spacing or _HEADING.search(text) or is_plural(text):
+            is_plural_name = is_plural(text) and names.find(text)
+            if row.number > above.number + spacing or _HEADING.search(text) or is_plural_name:
                 lines.append(row)
     headings.check_headings(body, lines, meant)
 

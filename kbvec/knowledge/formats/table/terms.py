@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, filterfalse
 
 from kbvec.errors import KbvecError, Remedy
 from kbvec.files.input.cells import check_unconverted
@@ -34,7 +34,9 @@ _REMARKS = frozenset(
 def without_placeholders(table: Table, cells: list[str]) -> list[str]:
     """The cells, with `N/A` and the like, and the file's stated `missing` words, made empty."""
     stated = {word.strip().lower() for word in (table.reading.file.missing or "").split(",")}
-    gaps = {c for c in set(cells) if c and (_PLACEHOLDER.fullmatch(c) or c.lower() in stated)}
+    gaps = set(filter(_PLACEHOLDER.fullmatch, filterfalse(str.isalpha, cells)))
+    if table.reading.file.missing:
+        gaps |= {cell for cell in set(cells) if cell and cell.lower() in stated}
     for gap in sorted(gaps):
         table.reading.note(f"{gap!r} as an empty cell")
     return ["" if cell in gaps else cell for cell in cells] if gaps else cells
@@ -80,7 +82,7 @@ def check_terms(
     """Refuse a date, a remark, or a relation's name such as `antonym`, where a term belongs."""
     file = table.reading.file
     counts = Counter(chain(terms, *(chain.from_iterable(column) for column in lists)))
-    check_unconverted(table, counts)
+    check_unconverted(table, filterfalse(str.isalpha, counts))
     remarks = sorted(_REMARKS.intersection(map(str.lower, counts)))
     if remarks and file.missing is None and table.separator != " ":
         raise KbvecError(
