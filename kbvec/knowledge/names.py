@@ -17,7 +17,7 @@ class UnknownRelations(KbvecError):
     def __init__(self, names: Iterable[str], source: str = "The knowledge base") -> None:
         self.names = tuple(names)
         self.source = source
-        listed = ", ".join(map(repr, self.names[:20])) + ", ..." * (len(self.names) > 20)
+        listed = ", ".join(map(repr, self.names[:20])) + (", ..." if self.names[20:] else "")
         super().__init__(
             f"{source} has relations or columns whose meaning kbvec cannot tell: {listed}. Each "
             f"may be synonym, similar_to, related_to, broader, narrower, antonym or {IGNORE}.",

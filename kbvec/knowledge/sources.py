@@ -12,7 +12,7 @@ from kbvec.files.input.reading import Reading
 from kbvec.files.input.tables import is_workbook
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
-from kbvec.knowledge.formats import FORMATS, conceptnet
+from kbvec.knowledge.formats import FORMATS, PUBLISHED_FORMATS
 from kbvec.knowledge.formats.typed import remove_bullets
 from kbvec.knowledge.formats.unsupported import refuse_unsupported
 from kbvec.knowledge.names import RelationNames, UnknownRelations
@@ -65,12 +65,11 @@ def _read(source: KnowledgeBase | InputFile, context: Context, progress: Progres
     if isinstance(source, KnowledgeBase):
         return source
     reading = Reading(source, progress)
-    if source.format is None:
-        refuse_unsupported(reading)
-    if not (
-        is_workbook(reading) or conceptnet.recognizes(reading) or source.format == "conceptnet"
-    ):
-        remove_bullets(reading)
+    if not _is_published(reading):
+        if source.format is None:
+            refuse_unsupported(reading)
+        if not is_workbook(reading):
+            remove_bullets(reading)
     # Millions of new rows, none in a cycle, would set off collections that double the time.
     collecting = gc.isenabled()
     gc.disable()
@@ -83,6 +82,12 @@ def _read(source: KnowledgeBase | InputFile, context: Context, progress: Progres
     shown = ", ".join(counts[:_RELATIONS_SHOWN]) + (", …" if counts[_RELATIONS_SHOWN:] else "")
     line, notices = reading.finish(f"{len(knowledge):,} edges ({shown})")
     return replace(knowledge, notices=notices, readings=(line,))
+
+
+def _is_published(reading: Reading) -> bool:
+    if stated := reading.file.format:
+        return stated.lower() in [each.name for each in PUBLISHED_FORMATS]
+    return any(each.recognizes(reading) for each in PUBLISHED_FORMATS)
 
 
 def _locate(source: Source) -> KnowledgeBase | InputFile:

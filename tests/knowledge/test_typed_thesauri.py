@@ -1,9 +1,14 @@
 """Thesauri as people type and export them: each gives the right edges, or an error that helps."""
 
+import json
+
 import openpyxl
 import pytest
 
 from kbvec import InputFile, KbvecError, load_knowledge
+from kbvec.files.input.reading import Format
+from kbvec.knowledge import sources
+from kbvec.knowledge.collecting import Edges
 from tests.knowledge.test_knowledge_reading import edges, synonyms
 
 
@@ -205,3 +210,28 @@ def test_terms_without_synonyms_are_no_headings(save, name, header):
     lone = ["antonymous", "opposite", *(f"word{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")]
     rows = "".join(f"big,large\nfast,quick\n{term}\n" for term in lone)
     assert set(edges(load_knowledge(save(name, header + rows)))) == PAIRS
+
+
+def test_a_registered_format_gets_its_file_before_any_refusal(tmp_path, monkeypatch):
+    def read(reading, context):
+        edges = Edges(reading)
+        for term, listed in json.loads(reading.start).items():
+            edges.link(term, listed, "synonym")
+        return edges.build(context)
+
+    path = tmp_path / "terms.json"
+    path.write_text('{"sofa": ["couch"]}')
+    with pytest.raises(KbvecError, match="is JSON"):
+        sources.load_knowledge(path)
+    added = Format("json", "JSON", lambda reading: reading.suffix == ".json", read)
+    for name in ("PUBLISHED_FORMATS", "FORMATS"):
+        monkeypatch.setattr(sources, name, [added, *getattr(sources, name)])
+    assert sources.load_knowledge(path).terms == ["sofa", "couch"]
+
+
+def test_chinese_commas_between_cells_are_offered_as_the_separator(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("大，巨大，庞大\n快，迅速\n", encoding="utf-8")
+    with pytest.raises(KbvecError, match="separator='，'"):
+        sources.load_knowledge(path)
+    assert sources.load_knowledge(InputFile(path, separator="，")).relations == {"synonym": 8}

@@ -24,9 +24,10 @@ def read(reading: Reading, context: Context) -> KnowledgeBase:
     tables = read_tables(reading)
     if all(len(row.cells) == 1 for table in tables for row in table.rows):
         cells = tables[0].column(0)
-        if 2 * sum("/" in cell for cell in cells) > len(cells):
-            remedy = reading.file.remedy("To split at slashes", "separator", "/")
-            raise KbvecError(f"{reading} has one term on each row.", remedy)
+        for mark in "/，、":
+            if 2 * sum(mark in cell for cell in cells) > len(cells):
+                remedy = reading.file.remedy(f"To split at {mark}", "separator", mark)
+                raise KbvecError(f"{reading} has one term on each row.", remedy)
     return read_rows(tables, context)
 
 

@@ -154,8 +154,8 @@ def _relation_column(
     likeliest = (full[1], full[2], full[0])
     for column in likeliest:
         # Names such as `use` and `parent` are also ordinary words in a list of synonyms.
-        known = sum(bool(names.find(cell)) for cell in columns[column])
-        if 2 * known > rows or 5 * sum(map(is_technical, columns[column])) > rows:
+        relations = sum(bool(names.find(cell)) for cell in columns[column])
+        if 2 * relations > rows or 5 * sum(map(is_technical, columns[column])) > rows:
             return column
     distinct = {column: len(set(columns[column])) for column in likeliest}
     fewest = min(likeliest, key=distinct.__getitem__)

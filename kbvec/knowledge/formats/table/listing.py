@@ -88,12 +88,12 @@ def _are_synonyms(cells: list[str]) -> bool:
     """Whether WordNet finds two parts alike in most cells, and no other cell may be a name."""
     lists = [split_list(cell.lower(), commas=True)[:10] for cell in cells]
     lists = [[term.replace(" ", "_") for term in terms] for terms in lists]
-    known = wordnet()
+    english = wordnet()
     words = pa.array([term for terms in lists for term in terms], pa.string())
-    among = np.asarray(pc.is_in(known.senses["term"], words))
-    between = among[known.column("head")] & among[known.column("tail")]
-    edges = np.flatnonzero(between & known.mask("relation", ["synonym", "similar_to"]))
-    alike = {(edge["head"], edge["tail"]) for edge in known.describe(edges).to_pylist()}
+    among = np.asarray(pc.is_in(english.senses["term"], words))
+    between = among[english.column("head")] & among[english.column("tail")]
+    edges = np.flatnonzero(between & english.mask("relation", ["synonym", "similar_to"]))
+    alike = {(edge["head"], edge["tail"]) for edge in english.describe(edges).to_pylist()}
     parts = zip(cells, lists, strict=True)
     others = [cell for cell, terms in parts if alike.isdisjoint(combinations(terms, 2))]
     return 2 * len(others) < len(cells) and all(map(str.islower, others))
