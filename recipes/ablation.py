@@ -25,7 +25,7 @@ from kbvec.model.stages import Model
 from recipes.results import publish
 
 _WEIGHTS = (
-    "sense_prior reverse definitions defining affixes indirect "
+    "sense_prior reverse definitions defining affixes denials indirect "
     "repulsion uniformity layer1 hub_damping whitening noise pooling family lemma linked_network "
     "linked_family phrase"
 )

@@ -15,7 +15,7 @@ class Language:
         snowball: The name of its stemmer in NLTK, such as `german`.
         function_words: Words that add nothing to a phrase's or a definition's meaning.
         negations: Words that reverse a phrase, so that its words' mean cannot stand for it.
-        denials: Words after which a definition says what its term is not, such as `lacking`.
+        denials: Words that open a definition by what its term is not, as `lacking` does.
 
     >>> dutch = kbvec.Language("nl", "dutch", frozenset({"de", "van"}), frozenset({"niet"}))
     >>> dutch.stem("katten")

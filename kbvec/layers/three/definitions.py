@@ -1,8 +1,7 @@
-"""Links from each word to the words of its definitions."""
+"""Links from each word to the words of its definitions, the denied ones kept apart."""
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 import numpy as np
 
@@ -19,11 +18,18 @@ _FADE = 0.3
 
 def _content_words(
     definition: str, words: re.Pattern[str], language: Language
-) -> Iterator[tuple[int, str]]:
-    """Each word with its place in its clause. A clause ends at a denial, as in "not kind"."""
+) -> Iterator[tuple[str, int, bool]]:
+    """Each word, its place in its clause, and whether the clause opens with a denial."""
     for clause in _ASIDE.sub("", definition).lower().split(";"):
-        affirmed = takewhile(lambda word: word not in language.denials, words.findall(clause))
-        yield from enumerate(word for word in affirmed if word not in language.function_words)
+        place, denied = 0, False
+        for word in words.findall(clause):
+            if word in language.denials:
+                if place:  # What a later denial covers is unclear.
+                    break
+                denied = True
+            elif word not in language.function_words:
+                yield word, place, denied
+                place += 1
 
 
 def _keyword_row(nodes: Nodes, word: str) -> int:
@@ -33,8 +39,8 @@ def _keyword_row(nodes: Nodes, word: str) -> int:
     return next((row for row in rows if row is not None and nodes.is_keyword[row]), -1)
 
 
-def definition_links(nodes: Nodes, sense_weights: np.ndarray) -> Links:
-    """The links are weighed by each word's rarity and place in the definition."""
+def definition_links(nodes: Nodes, sense_weights: np.ndarray) -> tuple[Links, Links]:
+    """The affirmed and the denied links, by each word's rarity and place in the definition."""
     graph, language = nodes.graph, nodes.graph.language
     codes, definitions = graph.knowledge.labels("definition")
     senses = np.flatnonzero(graph.rows >= 0)
@@ -43,16 +49,20 @@ def definition_links(nodes: Nodes, sense_weights: np.ndarray) -> Links:
     rows: dict[str, int] = {}
     found = []
     for code in np.unique(codes[senses]).tolist():
-        for place, word in _content_words(definitions[code], words, language):
+        for word, place, denied in _content_words(definitions[code], words, language):
             if word not in rows:
                 rows[word] = _keyword_row(nodes, word)
             if rows[word] >= 0:
-                found.append((code, rows[word], place))
-    texts, word_rows, places = np.array(found, np.int32).reshape(-1, 3).T
+                found.append((code, rows[word], place, denied))
+    texts, word_rows, places, denials = np.array(found, np.int32).reshape(-1, 4).T
     uses = np.bincount(word_rows, minlength=1)[word_rows]
     rarity = np.log(len(definitions) / uses).clip(0.1) / 6
     weights = (rarity / (1 + _FADE * places)).astype(np.float32)
     shape = len(nodes), len(definitions)
     defined = Links((sense_weights[senses], (graph.rows[senses], codes[senses])), shape=shape)
-    used = Links((weights, (texts, word_rows)), shape=shape[::-1])
-    return defined @ scaled(used, np.maximum(used.sum(axis=1), 0.5) ** -0.5)
+
+    def through(chosen: np.ndarray) -> Links:
+        used = Links((weights[chosen], (texts[chosen], word_rows[chosen])), shape=shape[::-1])
+        return defined @ scaled(used, np.maximum(used.sum(axis=1), 0.5) ** -0.5)
+
+    return through(denials == 0), through(denials == 1)

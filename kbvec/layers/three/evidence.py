@@ -115,13 +115,16 @@ def gather_evidence(nodes: Nodes, settings: Layer3Settings, switched_off: set[st
     linked, alike = edges.attracting(), edges.of_kind(Kind.SAME, Kind.SIMILAR)
 
     priors = nodes.graph.knowledge.column("prior")
-    definitions = strongest(definition_links(nodes, priors**settings.sense_prior), _MOST_LINKS)
-    defining = strongest(shared(definitions.T), _MOST_LINKS)
-    defined = settings.definitions * definitions + settings.defining * defining
+    affirmed, denied = definition_links(nodes, priors**settings.sense_prior)
+    affirmed = strongest(affirmed, _MOST_LINKS)
+    defining = strongest(shared(affirmed.T), _MOST_LINKS)
+    defined = settings.definitions * affirmed + settings.defining * defining
 
     affixes = settings.affixes * without(_affix_opposites(nodes), alike)
     direct = edges.of_kind(Kind.OPPOSITE).maximum(affixes)
+    direct += settings.denials * without(denied + denied.T, alike)
     indirect = without(_indirect_opposites(direct, alike + edges.of_kind(Kind.DERIVED)), alike)
 
+    opposed = direct > settings.denials
     repel = direct + settings.indirect * indirect
-    return Evidence(without(linked + defined, direct), without(linked, direct), repel)
+    return Evidence(without(linked + defined, opposed), without(linked, opposed), repel)

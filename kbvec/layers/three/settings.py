@@ -39,6 +39,7 @@ class Layer3Settings:
         definitions: How hard the words of a definition attract its term.
         defining: How hard a term attracts the words of its definition.
         affixes: How hard a negating affix repels (unkind, kind), against an antonym.
+        denials: The same for a negated definition ("not kind").
         indirect: The same for the antonyms of a word's synonyms.
         antonym_damping: An antonym's weight is divided by this power of its rivals' number.
         preservation: λ, the weight of a word's anchor.
@@ -74,6 +75,7 @@ class Layer3Settings:
     definitions: float = 0.15
     defining: float = 0.3
     affixes: float = 0.5
+    denials: float = 0.3
     indirect: float = 0.3
     antonym_damping: float = 0.5
 
