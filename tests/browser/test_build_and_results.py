@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import kbvec
 from benchmarks.serving import kbvec_app, server, settle
+from kbvec.model.folder import claim
 from tests.browser.test_app import click, downloaded, go_to, open_tab, query
 from tests.explore.small_models import MARKUP, full_model
 from tests.jobs.tiny_inputs import WORDS, write_inputs
@@ -112,3 +113,23 @@ def test_a_file_is_read_as_the_visitor_states(visit, private, inputs, tmp_path):
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("rows-kb is ready")).to_be_visible(timeout=300_000)
     assert kbvec.load(tmp_path / "models/rows-kb").graph.knowledge.relations == {"antonym": 6}
+
+
+def test_a_failed_build_says_why_and_the_next_two_work(visit, private, inputs, tmp_path):
+    page = visit(f"{private}/build?start=vectors&wordnet=false")
+    upload(page, "vectors", inputs / "tiny.txt")
+    upload(page, "thesauri", inputs / "terms.csv")
+    with claim(tmp_path / "models" / "tiny-kb", overwrite=False):
+        page.get_by_role("button", name="Start").click()
+        expect(page.get_by_text("Another run is writing")).to_be_visible(timeout=300_000)
+    for name in ("tiny-kb", "tiny-kb-2"):
+        settle(page)
+        page.get_by_role("button", name="Start").dblclick()
+        expect(page.get_by_text(f"{name} is ready")).to_be_visible(timeout=300_000)
+    click(page, page.get_by_test_id("stPageLink").filter(has_text="Results"))
+    open_tab(page, "Built again")
+    page.get_by_role("button", name="Build with synonyms withheld").dblclick()
+    page.get_by_role("button", name="Cancel").wait_for()
+    page.reload()
+    expect(page.locator("table.kb")).to_contain_text("retrofitting", timeout=300_000)
+    assert sorted(path.name for path in (tmp_path / "models").iterdir()) == ["tiny-kb", "tiny-kb-2"]
