@@ -25,11 +25,10 @@ def enhance(
 ) -> None:
     """Enhance vectors that you already have."""
     from kbvec.model.folder import check_claimable
-    from kbvec.model.opening import language_of
+    from kbvec.model.opening import language_of, open_if_model
     from kbvec.pipeline import enhancing
 
     check_claimable(out, overwrite=overwrite)
-    language = language or language_of(vectors)
     files = inputs.Inputs(
         [vectors],
         kb or [],
@@ -40,12 +39,14 @@ def enhance(
         missing=missing,
         words=words,
     )
+    source = open_if_model(files[vectors])
+    language = language or language_of(source)
     with progress_bars() as progress:
         knowledge = building.read_knowledge(files.each(kb), mapped, language, progress)
         if knowledge is None:
             raise KbvecError("Enhancing needs a knowledge base; --kb none is for kbvec train.")
         model = enhancing.enhance(
-            files[vectors],
+            source,
             knowledge,
             out=out,
             overwrite=overwrite,

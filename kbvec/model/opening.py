@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import TypeGuard
 
 from kbvec.errors import KbvecError
 from kbvec.files.input.file import InputFile, PathName
@@ -46,30 +45,28 @@ def load(model: PathName) -> Model:
         ) from error
 
 
-def _names_model(source: object) -> TypeGuard[PathName]:
-    if not isinstance(source, str | os.PathLike):
-        return False
-    return not Path(source).is_file() and locate(source) is not None
+def open_if_model(source: "Model | VectorSource") -> "Model | VectorSource":
+    """The model that `source` names, or else `source` as it is."""
+    if isinstance(source, str | os.PathLike) and not Path(source).is_file() and locate(source):
+        if stated := InputFile.of(source).stated:
+            raise KbvecError(f"{source} is a model, so it takes no {min(stated)}.")
+        return load(source)
+    return source
 
 
 def open_target(
     source: "Model | VectorSource", *, language: str = "en", progress: Progress = silent
 ) -> Model | Vectors:
     """A model, if `source` is one or names one, and otherwise whatever `read_vectors` reads."""
+    source = open_if_model(source)
     if isinstance(source, Model):
         return source
-    if _names_model(source):
-        if stated := InputFile.of(source).stated:
-            raise KbvecError(f"{source} is a model, so it takes no {min(stated)}.")
-        return load(source)
     return read_vectors(source, language=language, progress=progress)
 
 
-def language_of(source: "Model | VectorSource") -> str:
-    """The language that a model records; English for plain vectors."""
-    if _names_model(source):
-        source = load(source)
-    return source.manifest.language if isinstance(source, Model) else "en"
+def language_of(opened: "Model | VectorSource") -> str:
+    """The language that an open model records; English for anything else."""
+    return opened.manifest.language if isinstance(opened, Model) else "en"
 
 
 def as_model(target: Model | Vectors) -> Model:

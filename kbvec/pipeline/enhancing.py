@@ -9,7 +9,7 @@ from kbvec.layers.one import ADAPTATION, Layer1Settings, adapt
 from kbvec.layers.three.settings import Layer3Settings
 from kbvec.layers.weights import Weights
 from kbvec.model.manifest import Manifest
-from kbvec.model.opening import as_model, language_of, open_target
+from kbvec.model.opening import as_model, language_of, open_if_model, open_target
 from kbvec.model.stages import Model, Names
 from kbvec.pipeline.recipe import Knowledge, Recipe, saved
 from kbvec.progress import Progress, silent
@@ -53,6 +53,7 @@ def enhance(
     >>> kbvec.enhance(vectors, own).origin("scorching")
     'related words'
     """
+    vectors = open_if_model(vectors)
     recipe = Recipe(relations, weights, layer1, layer3, language or language_of(vectors))
     build = partial(enhance_by_recipe, vectors, knowledge, recipe, seed, threads, progress)
     return saved(build, out, overwrite, progress)
