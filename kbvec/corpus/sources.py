@@ -7,6 +7,7 @@ from typing import IO, Any
 
 from kbvec.corpus.blocks import LINE_END, TOKEN_END
 from kbvec.errors import KbvecError
+from kbvec.files.input.compressed import unreadable
 
 LONGEST_UNBROKEN_BYTES = 1 << 26
 
@@ -16,7 +17,7 @@ def find_files(path: Path) -> list[Path]:
     try:
         files = list(_walk(path, frozenset()))
     except OSError as error:
-        raise KbvecError(f"Cannot read {error.filename}: {error.strerror}.") from error
+        raise unreadable(error.filename, error) from error
     if not files:
         raise KbvecError(f"The folder {path} holds no files. Name one that holds text.")
     return files
@@ -42,7 +43,7 @@ def describe_file(path: Path) -> dict[str, Any]:
         with path.open("rb") as stream:
             return describe_stream(path.name, stream)
     except OSError as error:
-        raise KbvecError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise unreadable(path, error) from error
 
 
 def describe_stream(name: str, stream: Any) -> dict[str, Any]:

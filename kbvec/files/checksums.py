@@ -4,7 +4,7 @@ import hashlib
 import zlib
 from pathlib import Path
 
-from kbvec.errors import KbvecError
+from kbvec.files.input.compressed import unreadable
 
 _BLOCK_BYTES = 1 << 20
 
@@ -15,7 +15,7 @@ def sha256(path: Path) -> str:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError as error:
-        raise KbvecError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise unreadable(path, error) from error
 
 
 def crc32(path: Path) -> int:

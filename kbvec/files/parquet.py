@@ -8,8 +8,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kbvec.errors import KbvecError
-from kbvec.files.input.compressed import check_size
+from kbvec.files.input.compressed import check_size, damaged
 from kbvec.files.input.reading import Reading
 
 _BATCH_ROWS = 4096
@@ -56,6 +55,4 @@ def open_parquet(
             file = pq.ParquetFile(stream)
             yield file.schema_arrow, batches(file)
         except pa.ArrowException as error:
-            raise KbvecError(
-                f"{reading} is damaged or cut off ({error}). Get a whole copy."
-            ) from error
+            raise damaged(str(reading), error) from error

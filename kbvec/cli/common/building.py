@@ -8,7 +8,7 @@ from typer import Option
 from kbvec.errors import KbvecError
 from kbvec.files.input.file import InputFile
 from kbvec.progress import Progress
-from kbvec.shell import command_line
+from kbvec.shell import Command
 
 if TYPE_CHECKING:
     from kbvec.knowledge.base import KnowledgeBase
@@ -51,5 +51,5 @@ def print_saved(model: "Model", out: Path) -> None:
     added = len(model.layer3.added.words) if model.layer3 else 0
     more = f", and {added:,} words added by layer III" if added else ""
     print(f"Saved {out}: {len(model.base):,} words × {model.base.dim}{more}.")
-    following = command_line(["kbvec", "evaluate", str(out)])
+    following = Command("evaluate", [str(out)])
     print(f"Stages: {', '.join(model.stages)}. Next: {following}")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from kbvec.corpus.formats.text import as_plain_text
 from kbvec.errors import KbvecError
 from kbvec.files.input.reading import Reading
 from kbvec.files.input.tables import plain_name
@@ -98,7 +99,7 @@ def _text_fields(reading: Reading, sample: dict[str, list[str]]) -> list[str]:
             f"{reading}: cannot tell which of its fields holds the text: "
             f"{', '.join((fields or names)[:20])}.",
             reading.file.remedy("To name one or more", "columns", longest),
-            reading.file.remedy("To read the file as it stands", "format", "text"),
+            as_plain_text(reading),
         )
     return fields
 

@@ -11,7 +11,7 @@ from statistics import mode
 
 from kbvec.corpus.formats.fields import MOST_WORDS_IN_A_NAME, SAMPLE_RECORDS, TEXT_NAMES, texts_in
 from kbvec.corpus.formats.html import tokenize_fields
-from kbvec.corpus.formats.text import MAX_BYTES, Task, batches
+from kbvec.corpus.formats.text import MAX_BYTES, Task, as_plain_text, batches
 from kbvec.errors import KbvecError
 from kbvec.files.input.compressed import BlockStream
 from kbvec.files.input.reading import MAX_TEXT_BYTES, Format, Reading
@@ -63,7 +63,7 @@ def _json_values(reading: Reading) -> Iterator[object]:
     except (ValueError, RecursionError) as error:
         raise KbvecError(
             f"{reading}, line {number + getattr(error, 'lineno', 1):,} is not JSON, or is cut off.",
-            reading.file.remedy("To read the file as it stands", "format", "text"),
+            as_plain_text(reading),
         ) from error
 
 
@@ -103,7 +103,7 @@ def _csv_rows(reading: Reading) -> Iterator[list[str]]:
     except csv.Error as error:
         raise KbvecError(
             f"{reading}, line {rows.line_num:,}: a quotation mark is out of place ({error}).",
-            reading.file.remedy("To read the file as it stands", "format", "text"),
+            as_plain_text(reading),
         ) from error
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from kbvec.corpus.blocks import Tokenized, tokenize_text
 from kbvec.corpus.sources import cut_blocks
+from kbvec.errors import Remedy
 from kbvec.files.input.compressed import BLOCK_BYTES
 from kbvec.files.input.reading import Format, Reading
 
@@ -32,6 +33,10 @@ def tokenize_texts(texts: Iterable[str]) -> Tokenized:
     """Each text ends a line."""
     joined = "".join(f"{text}\n" for text in texts)
     return tokenize_text(joined.replace("\0", " ").encode(errors="replace"))
+
+
+def as_plain_text(reading: Reading) -> Remedy:
+    return reading.file.remedy("To read the file as it stands", "format", "text")
 
 
 def read(reading: Reading) -> Iterator[Task]:

@@ -9,8 +9,7 @@ from xml.etree.ElementTree import ParseError, iterparse
 
 from kbvec.corpus.blocks import Tokenized
 from kbvec.corpus.formats.text import MAX_BYTES, Task, batches, tokenize_texts
-from kbvec.errors import KbvecError
-from kbvec.files.input.compressed import BlockStream
+from kbvec.files.input.compressed import BlockStream, damaged
 from kbvec.files.input.reading import Format, Reading
 
 # Stripping markup is plain Python. From this size on, that repays starting a process a core.
@@ -57,7 +56,7 @@ def _articles(reading: Reading) -> Iterator[str]:
                 yield from (text.text or "" for text in page.findall("{*}revision/{*}text")[-1:])
             root.clear()
     except ParseError as error:
-        raise KbvecError(f"{reading} is damaged or cut off ({error}). Get a whole copy.") from error
+        raise damaged(str(reading), error) from error
 
 
 def _tokenize_articles(articles: list[str]) -> Tokenized:

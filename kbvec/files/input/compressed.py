@@ -41,14 +41,22 @@ class Member(NamedTuple):
         return self.archive.getinfo(self.name).file_size
 
 
+def damaged(place: str, error: Exception) -> KbvecError:
+    return KbvecError(f"{place} is damaged or cut off ({error}). Get a whole copy.")
+
+
+def unreadable(path: Path, error: OSError) -> KbvecError:
+    return KbvecError(f"Cannot read {path}: {error.strerror or error}.")
+
+
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise KbvecError(f"{path} is damaged or cut off ({error}). Get a whole copy.") from error
+        raise damaged(str(path), error) from error
     except OSError as error:
-        raise KbvecError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise unreadable(path, error) from error
 
 
 def is_zip(path: Path) -> bool:

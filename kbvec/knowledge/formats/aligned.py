@@ -1,28 +1,26 @@
 """Tables whose columns are lined up with spaces, as a terminal or an editor shows them."""
 
 import re
-from itertools import islice
 
 from kbvec.errors import KbvecError
 from kbvec.files.input.reading import Format, Reading
 from kbvec.files.input.tables import Table, is_workbook, tidy_rows
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
-from kbvec.knowledge.formats.lists import content
 from kbvec.knowledge.formats.table import read_rows
 from kbvec.knowledge.formats.table.headers import is_header
+from kbvec.knowledge.formats.typed import content, first_lines
 
 # A run of spaces that comes before any separator, and does not just pad one.
 _GAP = re.compile(r"[^,;|\t]*[^\s,;|]  +[^\s,;|]")
 _CELL = re.compile(r"\S+(?: \S+)*")
-_SAMPLE_LINES = 200
 
 
 def recognizes(reading: Reading) -> bool:
     """Most lines have such a gap, and it matters, since a cell holds a space or a comma."""
     if is_workbook(reading) or reading.file.separator:
         return False
-    sample = [line for _, line in islice(content(reading), _SAMPLE_LINES)]
+    sample = first_lines(reading)
     gapped = [line for line in sample if _GAP.match(line[:300])]
     return 2 * len(gapped) > len(sample) and any(
         re.search(r"\S \S|[,;]", line) for _, line in content(reading)
@@ -31,7 +29,7 @@ def recognizes(reading: Reading) -> bool:
 
 def read(reading: Reading, context: Context) -> KnowledgeBase:
     lines = dict(content(reading))
-    widest = max(map(_starts, islice(lines.values(), _SAMPLE_LINES)), key=len, default=[])
+    widest = max(map(_starts, first_lines(reading)), key=len, default=[])
     rows = tidy_rows((number, _cells(line, widest)) for number, line in lines.items())
     table, file = Table(reading, rows, separator="\t"), reading.file
     # Unless a header or a first term shows otherwise, only a lexicon's keywords may be padded.

@@ -1,19 +1,17 @@
 """Lists as people type them: a keyword, a colon or dash, and synonyms (`big: large, huge`)."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
 
 from kbvec.files.input.reading import Format, Reading
 from kbvec.files.input.tables import Row, Table, is_workbook, tidy_rows
 from kbvec.knowledge.base import KnowledgeBase
 from kbvec.knowledge.collecting import Context
 from kbvec.knowledge.formats.table import read_rows
+from kbvec.knowledge.formats.typed import content, first_lines
 
 # The colon of an id (HP:0001250) or of an address (http://) starts no list.
 _MARK = re.compile(r":(?![\d/])|\s[-–—]\s|<?-+>|<=>|[→↔：=]")
 _VERSUS = re.compile(r"\s(?:vs\.?|versus|!=|≠)\s", re.IGNORECASE)
-_SAMPLE_LINES = 200
 
 
 def _cells(line: str, mark: re.Pattern[str]) -> list[str]:
@@ -21,15 +19,9 @@ def _cells(line: str, mark: re.Pattern[str]) -> list[str]:
     return [line] if re.search(r'[,;|\t"]', cells[0].strip()) else cells
 
 
-def content(reading: Reading) -> Iterator[tuple[int, str]]:
-    """The numbered lines that are neither empty nor comments."""
-    lines = enumerate(reading.lines, 1)
-    return ((number, line) for number, line in lines if line.strip() and not line.startswith("#"))
-
-
 def _mark(reading: Reading) -> re.Pattern[str]:
     """A word such as `vs` is the mark only where most lines have it, and no other."""
-    sample = [line for _, line in islice(content(reading), _SAMPLE_LINES)]
+    sample = first_lines(reading)
     parts = (_VERSUS.split(line) for line in sample)
     opposed = sum(len(ends) == 2 and not any(map(_MARK.search, ends)) for ends in parts)
     return _VERSUS if 2 * opposed > len(sample) else _MARK
@@ -40,7 +32,7 @@ def recognizes(reading: Reading) -> bool:
     if is_workbook(reading) or reading.file.separator:
         return False
     mark = _mark(reading)
-    rows = [_cells(line, mark) for _, line in islice(content(reading), _SAMPLE_LINES)]
+    rows = [_cells(line, mark) for line in first_lines(reading)]
     marked = [cells for cells in rows if len(cells) == 2]
     spaced = sum(cells[1][:1].isspace() for cells in marked)
     distinct = len({cells[0] for cells in marked})

@@ -1,6 +1,7 @@
-"""What people type around their terms: bullets, numbering and parts of speech."""
+"""What people type around their terms: comments, bullets, numbering and parts of speech."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from kbvec.files.input.reading import Reading
@@ -13,10 +14,20 @@ _PART_OF_SPEECH = re.compile(
 _SAMPLE_LINES = 200
 
 
+def content(reading: Reading) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither empty nor comments."""
+    lines = enumerate(reading.lines, 1)
+    return ((number, line) for number, line in lines if line.strip() and not line.startswith("#"))
+
+
+def first_lines(reading: Reading) -> list[str]:
+    """Enough of that content to tell its shape by."""
+    return [line for _, line in islice(content(reading), _SAMPLE_LINES)]
+
+
 def remove_bullets(reading: Reading) -> None:
     """Take them off the file's lines, if most have one."""
-    content = (line for line in reading.lines if line.strip() and not line.startswith("#"))
-    sample = list(islice(content, _SAMPLE_LINES))
+    sample = first_lines(reading)
     bullets = [match[0].strip() for match in map(_BULLET.match, sample) if match]
     if 2 * len(bullets) > len(sample) and set(bullets) != {"1."}:  # but 1. FC Köln
         reading.lines = [_BULLET.sub("", line) for line in reading.lines]

@@ -28,9 +28,9 @@ def filter_columns(header: Row | None) -> dict[int, str]:
 
 def filtered(header: Row, body: Table, names: RelationNames) -> tuple[Row, Table]:
     """The rows that a column named `keep` or `drop` lets through. Ask about any other like it."""
-    titles = list(header.cells)
+    titles, actions = list(header.cells), filter_columns(header)
     for column, title in enumerate(header.cells if len(titles) > 2 else []):
-        if action := filter_columns(header).get(column):
+        if action := actions.get(column):
             cells = [cell.lower() for cell in body.column(column)]
             denials = _NO | {""} if set(cells) <= _FLAGS else _NO | _REJECTED
             kept = [(cell in denials) == (action == "drop") for cell in cells]
